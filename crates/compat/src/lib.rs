@@ -1,0 +1,52 @@
+//! Loads a game engine's physics stepping from an explicit preset file.
+//!
+//! A preset maps an engine's own settings onto the parameters of [`substep_core`]. A [`Profile`]
+//! is a preset with values for those settings. Nothing picks an engine by default.
+//!
+//! ```
+//! use substep_compat::Profile;
+//!
+//! let mut stepper = Profile::builtin("cocos")?.set("maxSubSteps", 3)?.stepper();
+//! let frame = stepper.advance(0.1);
+//! assert_eq!(frame.steps, 3); // the cap binds, and the rest is still owed
+//! assert!((frame.backlog - 0.05).abs() < 1e-12);
+//! # Ok::<(), substep_compat::Error>(())
+//! ```
+//!
+//! The `serde` feature lets a [`Stepper`] be saved and restored.
+
+/// Declares a fieldless enum whose variants are spelled in kebab case in preset files.
+macro_rules! choice {
+    ($(#[$meta:meta])* pub enum $name:ident { $($body:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(strum::EnumString, strum::IntoStaticStr, strum::VariantNames, strum::Display)]
+        #[strum(serialize_all = "kebab-case")]
+        #[non_exhaustive]
+        pub enum $name { $($body)* }
+    };
+}
+
+mod bodies;
+mod control;
+mod engine;
+mod error;
+mod frame_loop;
+mod parameter;
+mod preset;
+mod profile;
+mod setting;
+#[doc(hidden)]
+pub mod support;
+mod value;
+
+pub use bodies::{Bodies, Combine, Damping, ForceLifetime, Integration};
+pub use control::Control;
+pub use engine::{Advice, Engine, Evidence};
+pub use error::Error;
+pub use frame_loop::{FrameLoop, Interpolation, Pacer, PhysicsOrder};
+pub use parameter::{Parameter, Rules, Section};
+pub use profile::Profile;
+pub use setting::{Origin, Setting, SettingType};
+pub use substep_core::{Config, Frame, Stepper};
+pub use value::Value;

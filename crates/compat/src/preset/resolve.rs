@@ -1,0 +1,144 @@
+//! From the settings' values to the rules.
+
+use super::{Binding, Condition, Input, Preset, Test};
+use crate::support::{quoted_list, unknown};
+use crate::{Error, Parameter, Rules, Setting, Value};
+
+/// An error, and the setting to blame for it. Without one, the error names its own place.
+pub(crate) struct Fault {
+    pub(crate) error: Error,
+    pub(crate) setting: Option<usize>,
+}
+
+/// The value that the engine uses for `setting`, once it is raised to its lower bound.
+pub(crate) fn effective(setting: &Setting, settings: &[Setting]) -> Value {
+    let floor = setting.bounds.at_least.as_ref().and_then(|bound| {
+        let named = settings.iter().find(|other| Some(other.name.as_str()) == bound.as_text());
+        named.map_or(bound, |other| &other.value).as_number()
+    });
+    match (setting.value.as_number(), floor) {
+        (Some(number), Some(floor)) if number < floor => Value::Number(floor),
+        _ => setting.value.clone(),
+    }
+}
+
+/// The error for a value that `parameter` cannot take.
+pub(super) fn misfit(parameter: &Parameter, value: &Value, unit: &str) -> Error {
+    let (name, words) = (parameter.name(), parameter.words());
+    let expected = match (parameter.expects, value.as_text()) {
+        ("", Some(text)) => return unknown(&format!("`{name}`"), text, words),
+        ("", None) => format!("one of {}", quoted_list(words)),
+        (expects, _) if words.is_empty() => expects.to_owned(),
+        (expects, _) => format!("{expects}, or one of {}", quoted_list(words)),
+    };
+    let found = format!("{} {unit}", value.quoted());
+    Error::new(format!("`{name}` must be {expected}, found {}", found.trim_end()))
+        .with_help("give it such a value, or a setting that holds one")
+}
+
+impl Condition {
+    fn holds(&self, values: &[Value]) -> bool {
+        let value = &values[self.setting];
+        let number = match value.as_text() {
+            Some("infinite") => Some(f64::INFINITY),
+            _ => value.as_number(),
+        };
+        match &self.test {
+            Test::Equals(expected) => value == expected,
+            Test::Above(bound) => number.is_some_and(|number| number > *bound),
+            Test::Below(bound) => number.is_some_and(|number| number < *bound),
+        }
+    }
+}
+
+impl Preset {
+    /// `paused` is the pause control, for engines that pause through another kind of setting.
+    pub(crate) fn resolve(&self, settings: &[Setting], paused: bool) -> Result<Rules, Fault> {
+        self.refuse_conflicts(settings)?;
+        let values = self.values(settings, paused);
+        let mut rules = Rules::NEUTRAL;
+        for parameter in Parameter::all() {
+            let Some(binding) = self.binding(parameter.name(), &values) else { continue };
+            let (value, unit) = match &binding.input {
+                Input::Constant(value) => (value, ""),
+                Input::Setting(index) => (&values[*index], settings[*index].unit.as_str()),
+            };
+            (parameter.set)(&mut rules, value, unit)
+                .ok_or_else(|| blame(Some(binding), misfit(parameter, value, unit), settings))?;
+        }
+        let Some((name, requirement)) = unmet_requirement(&rules) else { return Ok(rules) };
+        let found = Parameter::named(name).and_then(|parameter| parameter.get(&rules));
+        let found = found.map_or_else(String::new, |value| value.quoted());
+        let error = Error::new(format!("`{name}` must be {requirement}, found {found}"))
+            .with_help(format!("change `{name}`, or the setting that it is taken from"));
+        Err(blame(self.binding(name, &values), error, settings))
+    }
+
+    /// The setting that gives `parameter` its value now, or whose value chose it.
+    pub(crate) fn setting_behind(&self, parameter: &str, settings: &[Setting]) -> Option<usize> {
+        let binding = self.binding(parameter, &self.values(settings, false))?;
+        match binding.input {
+            Input::Setting(index) => Some(index),
+            Input::Constant(_) => binding.condition.as_ref().map(|condition| condition.setting),
+        }
+    }
+
+    /// Whether any binding of `parameter` reads or tests the setting.
+    pub(crate) fn depends(&self, parameter: &str, setting: usize) -> bool {
+        self.bindings.iter().filter(|b| b.parameter.name() == parameter).any(|binding| {
+            matches!(binding.input, Input::Setting(index) if index == setting)
+                || binding.condition.as_ref().is_some_and(|condition| condition.setting == setting)
+        })
+    }
+
+    fn values(&self, settings: &[Setting], paused: bool) -> Vec<Value> {
+        let mut values: Vec<Value> = settings.iter().map(|one| effective(one, settings)).collect();
+        for route in self.routes.iter().filter(|_| paused) {
+            if let Some(value) = &route.while_paused {
+                values[route.setting] = value.clone();
+            }
+        }
+        values
+    }
+
+    fn binding(&self, parameter: &str, values: &[Value]) -> Option<&Binding> {
+        self.bindings.iter().rfind(|binding| {
+            binding.parameter.name() == parameter
+                && binding.condition.as_ref().is_none_or(|condition| condition.holds(values))
+        })
+    }
+
+    fn refuse_conflicts(&self, settings: &[Setting]) -> Result<(), Fault> {
+        let changed = |index: &usize| settings[*index].value != settings[*index].default;
+        let Some(conflict) = self.conflicts.iter().find(|c| c.settings.iter().all(changed)) else {
+            return Ok(());
+        };
+        let names: Vec<&str> =
+            conflict.settings.iter().map(|i| settings[*i].name.as_str()).collect();
+        let message =
+            format!("{} cannot be used together: {}", quoted_list(&names), conflict.reason);
+        let error = Error::new(message).with_help("leave one of them at its default");
+        Err(Fault { error, setting: conflict.settings.last().copied() })
+    }
+}
+
+fn unmet_requirement(rules: &Rules) -> Option<(&'static str, &'static str)> {
+    if let Err(error) = rules.config.validate() {
+        return Some((error.parameter(), error.requirement()));
+    }
+    if rules.frame.pacer_rate <= 0.0 {
+        return Some(("pacer_rate", "above 0"));
+    }
+    Some((rules.bodies?.negative_field()?, "0 or more"))
+}
+
+fn blame(binding: Option<&Binding>, error: Error, settings: &[Setting]) -> Fault {
+    match binding {
+        Some(Binding { input: Input::Setting(index), .. }) => Fault {
+            error: error.prefixed(&format!("`{}` does not fit", settings[*index].name)),
+            setting: Some(*index),
+        },
+        Some(binding) => Fault { error: binding.site.locate(error), setting: None },
+        None => Fault { error, setting: None },
+    }
+}

@@ -1,0 +1,9 @@
+//! What substep's other crates share to read files and word errors alike. Not a stable API.
+
+mod source;
+mod suggest;
+mod toml;
+
+pub use source::{Source, decode};
+pub use suggest::{quoted_list, unknown};
+pub use toml::{Node, Table, parse_toml};
