@@ -1,0 +1,3 @@
+//! The `substep` command.
+
+fn main() {}

@@ -1,0 +1,22 @@
+//! JSON as people save it.
+
+use serde_json::Value as Json;
+use substep_compat::Error;
+use substep_compat::support::Source;
+
+pub(crate) fn parse(source: &Source) -> Result<Json, Error> {
+    serde_json::from_str(&source.text).map_err(|error| syntax_error(&source.name, &error))
+}
+
+/// Names the place and quotes nothing, since settings files can hold secrets.
+pub(crate) fn syntax_error(file: &str, error: &serde_json::Error) -> Error {
+    let text = error.to_string();
+    let cause = text.split(" at line ").next().unwrap_or(&text);
+    let help = match error.is_eof() {
+        true => "the file is empty or cut short; restore it, or save it again",
+        false => "mend it there, or restore the file from version control",
+    };
+    Error::new(format!("this is not valid JSON: {cause}, at column {}", error.column()))
+        .at_line(file, error.line().max(1))
+        .with_help(help)
+}

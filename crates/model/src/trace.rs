@@ -1,0 +1,65 @@
+use substep_compat::Value;
+
+/// The frames of one run of a game, and what the game did between them.
+///
+/// ```
+/// use substep_model::{Action, Event, Trace};
+///
+/// let mut trace = Trace::new("menu", vec![1.0 / 60.0; 120]);
+/// trace.events.push(Event::new(60, Action::Set(vec![("paused".into(), true.into())])));
+/// assert_eq!(trace.dt.len(), 120);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Trace {
+    /// What reports call it: a built-in name, or a file's name without its folder.
+    pub name: String,
+    /// Each frame's duration in seconds, before any limit or scale.
+    pub dt: Vec<f64>,
+    /// In the order of their frames.
+    pub events: Vec<Event>,
+}
+
+impl Trace {
+    /// The most frames that a reader accepts: over two days at 240 Hz.
+    pub const MAX_FRAMES: usize = 50_000_000;
+
+    /// A trace without events.
+    pub fn new(name: impl Into<String>, dt: Vec<f64>) -> Self {
+        Self { name: name.into(), dt, events: Vec::new() }
+    }
+}
+
+/// Something that the game did just before a frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// Counted from 0.
+    pub frame: usize,
+    /// What it did.
+    pub action: Action,
+}
+
+impl Event {
+    /// `action`, just before `frame`.
+    pub fn new(frame: usize, action: Action) -> Self {
+        Self { frame, action }
+    }
+}
+
+/// What a game can do to its stepping.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Changes the engine's settings, or the controls `paused`, `time_scale` and `physics_scale`.
+    Set(Vec<(String, Value)>),
+    /// Calls the engine's manual step.
+    Step {
+        /// Seconds.
+        delta: f64,
+        /// In a recording, the number of steps that the call ran.
+        ran: Option<u32>,
+    },
+    /// Clears the backlog.
+    Reset,
+}

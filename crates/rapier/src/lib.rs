@@ -1,0 +1,1 @@
+//! Steps a rapier3d world as another game engine would.
