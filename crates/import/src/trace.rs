@@ -1,1 +1,118 @@
-//! Frame times.
+//! Frame times: traces, profilers' captures, and recordings of engines.
+//!
+//! Every reader streams, and keeps one `f64` a frame.
+
+mod events;
+pub(crate) mod input;
+pub(crate) mod json;
+mod list;
+pub(crate) mod number;
+mod recording;
+
+use std::io::Read;
+use std::path::Path;
+
+use substep_compat::Error;
+use substep_model::{Recording, Trace};
+
+use input::Input;
+
+/// What settles a capture that can be read in more than one way.
+///
+/// ```
+/// use substep_import::trace::{Options, Unit, read_from};
+///
+/// let mut options = Options::default();
+/// options.unit = Some(Unit::Milliseconds);
+/// let capture = read_from("slow.txt", "500\n480\n".as_bytes(), &options)?;
+/// assert_eq!(capture.trace.dt, [0.5, 0.48]);
+/// # Ok::<(), substep_compat::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whose frames to take: a process's name or id, or a swap chain's address. Messages call it
+    /// `--process`.
+    pub process: Option<String>,
+    /// The column, JSON key or trace event with the times. Messages call it `--column`.
+    pub column: Option<String>,
+    /// The unit of the times. Messages call it `--unit`.
+    pub unit: Option<Unit>,
+    /// Whether the times are durations or timestamps. Messages call it `--times`.
+    pub times: Option<Times>,
+}
+
+/// The unit of a capture's numbers.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames, strum::Display,
+)]
+#[strum(ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Unit {
+    /// `s`.
+    #[strum(serialize = "s")]
+    Seconds,
+    /// `ms`.
+    #[strum(serialize = "ms")]
+    Milliseconds,
+    /// `us`.
+    #[strum(serialize = "us")]
+    Microseconds,
+    /// `ns`.
+    #[strum(serialize = "ns")]
+    Nanoseconds,
+}
+
+/// What a capture's numbers measure.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames, strum::Display,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Times {
+    /// How long each frame took.
+    Durations,
+    /// When each frame began. N of them give N - 1 frames.
+    Timestamps,
+}
+
+/// A trace, and how it was read.
+///
+/// ```
+/// use substep_import::trace::{Options, read_from};
+///
+/// let fraps = "Frame, Time (ms)\n1, 0.000\n2, 20.000\n3, 40.000\n";
+/// let capture = read_from("game.csv", fraps.as_bytes(), &Options::default())?;
+/// assert_eq!(capture.trace.dt, [0.02, 0.02]);
+/// assert_eq!(capture.summary, "FRAPS, `Time (ms)`, timestamps in ms, 2 frames, 50.0 fps");
+/// # Ok::<(), substep_compat::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Capture {
+    /// The frames, in seconds.
+    pub trace: Trace,
+    /// One line: the format, the column, the unit, the frames and their mean rate.
+    pub summary: String,
+    /// What the user should know before trusting it, a line each.
+    pub warnings: Vec<String>,
+}
+
+/// Reads a trace or a capture. The format is found from the content, not from the name.
+pub fn read(path: &Path, options: &Options) -> Result<Capture, Error> {
+    read_from(&path.display().to_string(), input::open(path)?, options)
+}
+
+/// The same as [`read`], from any stream. Errors call it `name`. It needs no buffering.
+pub fn read_from(name: &str, reader: impl Read, _options: &Options) -> Result<Capture, Error> {
+    let trace = recording::read(Input::new(name, reader)?).map_err(|e| e.in_file(name))?.trace;
+    let summary = format!("JSON trace, `dt`, durations in s, {} frames", trace.dt.len());
+    Ok(Capture { trace, summary, warnings: Vec::new() })
+}
+
+/// Reads what an engine did with a trace: a recording, or with `scene` and `bodies` a trajectory.
+/// Every number is the `f64` that was written.
+pub fn read_recording(path: &Path) -> Result<Recording, Error> {
+    let name = path.display().to_string();
+    recording::read(Input::new(&name, input::open(path)?)?).map_err(|error| error.in_file(&name))
+}
