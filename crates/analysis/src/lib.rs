@@ -1,4 +1,46 @@
 //! Replays, verifies, diffs, ports and checks game engines' physics stepping.
+//!
+//! Every function returns a plain value, and none reads or writes a file.
+//!
+//! ```
+//! use substep_analysis::{Diff, Setup, builtin_trace};
+//! use substep_compat::Profile;
+//!
+//! let setups = [Setup::from(Profile::builtin("cocos")?), Profile::builtin("galacean")?.into()];
+//! let trace = builtin_trace("steady-30").unwrap();
+//! let report = Diff::new(&setups).trace(&trace).run()?;
+//! assert_eq!(
+//!     report.verdict[0],
+//!     "At 30 fps Cocos runs at half speed and owes 5 s after 10 s; Galacean keeps real time."
+//! );
+//! # Ok::<(), substep_compat::Error>(())
+//! ```
 
+mod change;
+mod check;
+mod diff;
+mod display;
+mod player;
+mod port;
+mod replay;
+mod setup;
 mod simulate;
+mod snapshot;
 mod timeline;
+mod traces;
+mod verify;
+#[doc(hidden)]
+pub mod words;
+
+pub use change::{Change, value_json};
+pub use check::{Check, Finding, Hazard, Mend, Severity};
+pub use diff::{
+    BodyGap, Case, Cause, Comparison, Diff, FirstDifference, Outcome, ParameterChange, Playback,
+    Report, Series, SetupSummary, Side,
+};
+pub use port::{Conversion, Port, Remainder, port};
+pub use replay::{Replay, replay};
+pub use setup::Setup;
+pub use snapshot::Snapshot;
+pub use traces::{builtin_trace, builtin_trace_names};
+pub use verify::{Mismatch, verify};

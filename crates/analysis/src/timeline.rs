@@ -1,5 +1,7 @@
 //! A trace's events, translated for one profile.
 
+use strum::VariantNames;
+use substep_compat::support::unknown;
 use substep_compat::{Control, Error, Origin, Profile, Rules, Value};
 use substep_core::ManualStep;
 use substep_model::{Action, Trace};
@@ -30,11 +32,9 @@ impl Timeline {
         for event in &trace.events {
             let cue = match &event.action {
                 Action::Set(changes) => {
-                    timeline.set(&mut profile, changes).map_err(|error| {
-                        error
-                            .prefixed(&format!("the event at frame {}", event.frame))
-                            .in_file(&trace.name)
-                    })?;
+                    timeline
+                        .set(&mut profile, changes)
+                        .map_err(|error| in_event(error, event.frame, trace))?;
                     Cue::Rules(Box::new(*profile.rules()))
                 }
                 Action::Step { delta, .. } => {
@@ -70,9 +70,62 @@ impl Timeline {
         Ok(())
     }
 
+    /// Each set of rules that the run meets, in order.
+    pub(crate) fn rules(&self) -> impl Iterator<Item = &Rules> {
+        let later = self.cues.iter().filter_map(|(_, cue)| match cue {
+            Cue::Rules(rules) => Some(&**rules),
+            _ => None,
+        });
+        [&self.start].into_iter().chain(later)
+    }
+
+    /// The part for `frames`, with its frames counted from 0.
+    pub(crate) fn excerpt(&self, frames: &std::ops::Range<usize>) -> Self {
+        let mut excerpt = Self { start: self.start, cues: Vec::new(), lacking: Vec::new() };
+        for (frame, cue) in &self.cues {
+            match cue {
+                Cue::Rules(rules) if *frame < frames.start => excerpt.start = **rules,
+                _ if frames.contains(frame) => {
+                    excerpt.cues.push((frame - frames.start, cue.clone()))
+                }
+                _ => {}
+            }
+        }
+        excerpt
+    }
+
+    /// A line for each thing in the trace that `engine` cannot do.
+    pub(crate) fn notes(&self, engine: &str) -> impl Iterator<Item = String> {
+        self.lacking.iter().map(move |name| {
+            format!("{engine} has no such control as `{name}`, so it ignores that event.")
+        })
+    }
+
     fn lacks(&mut self, name: &str) {
         if !self.lacking.iter().any(|known| known == name) {
             self.lacking.push(name.to_owned());
         }
     }
+}
+
+/// Refuses a trace that sets something that none of the profiles has: most likely a typo.
+pub(crate) fn refuse_unknown_settings(profiles: &[&Profile], trace: &Trace) -> Result<(), Error> {
+    let settings = profiles.iter().flat_map(|profile| profile.settings());
+    let mut known: Vec<&str> = settings.map(|setting| setting.name.as_str()).collect();
+    known.extend(Control::VARIANTS);
+    known.sort_unstable();
+    known.dedup();
+    for event in &trace.events {
+        if let Action::Set(changes) = &event.action
+            && let Some((name, _)) =
+                changes.iter().find(|(name, _)| !known.contains(&name.as_str()))
+        {
+            return Err(in_event(unknown("setting", name, &known), event.frame, trace));
+        }
+    }
+    Ok(())
+}
+
+fn in_event(error: Error, frame: usize, trace: &Trace) -> Error {
+    error.prefixed(&format!("the event at frame {frame}")).in_file(&trace.name)
 }

@@ -1,0 +1,223 @@
+//! Works out settings that might remove a hazard, and offers those that a replay bears out.
+
+use substep_compat::{Advice, Origin, Parameter, Profile, Setting, SettingType, Value};
+
+use super::settings::SANE_STEPS;
+use super::{Check, Hazard, Mend, Sighting};
+use crate::Change;
+use crate::change::time_in_unit;
+use crate::words::{duration, list};
+
+/// The seconds to which a mend for bursts limits a frame.
+const CALM_FRAME: f64 = 0.1;
+/// A mend for a spiral makes a step this many times its cost.
+const HEADROOM: f64 = 1.5;
+
+/// Settings to change together.
+type Trial = Vec<(String, Value)>;
+
+pub(super) struct Mender<'a> {
+    check: &'a Check<'a>,
+    profile: &'a Profile,
+    known: &'a [Hazard],
+    /// Related hazards try the same settings, and a long capture is slow to replay.
+    replays: Vec<(Trial, Option<Vec<Hazard>>)>,
+}
+
+impl<'a> Mender<'a> {
+    pub(super) fn new(check: &'a Check<'a>, known: &'a [Hazard]) -> Self {
+        Self { check, profile: check.profile, known, replays: Vec::new() }
+    }
+
+    pub(super) fn mends(&mut self, sighting: &Sighting) -> Vec<Mend> {
+        let mut mends = Vec::new();
+        for ladder in self.ladders(sighting) {
+            mends.extend(ladder.into_iter().find_map(|trial| self.tried(trial, sighting)));
+        }
+        let advice = self.advice(sighting).map(|text| Mend {
+            text: format!("{text}."),
+            settings: Vec::new(),
+            replayed: false,
+            brings: Vec::new(),
+        });
+        mends.extend(advice);
+        // A mend that brings nothing worse comes first.
+        mends.sort_by_key(|mend| mend.brings.iter().map(|hazard| hazard.severity()).max());
+        mends
+    }
+
+    /// Each inner list goes from the smallest change to the largest; the first that works is offered.
+    fn ladders(&self, sighting: &Sighting) -> Vec<Vec<Trial>> {
+        let Sighting { hazard, dt, speed, .. } = *sighting;
+        let step = self.profile.config().step.seconds();
+        let single = |change: Option<(String, Value)>| vec![change.into_iter().collect::<Trial>()];
+        let toggles =
+            |parameter| self.toggles(parameter).into_iter().map(|toggle| vec![vec![toggle]]);
+        let smoothing = || toggles("interpolation").chain(toggles("count"));
+        match hazard {
+            Hazard::SlowMotion
+            | Hazard::GrowingBacklog
+            | Hazard::FastForward
+            | Hazard::LostTime => {
+                vec![self.room_for(dt, speed)]
+            }
+            Hazard::StepBurst => vec![
+                [
+                    self.limit(CALM_FRAME / speed.max(1.0)),
+                    self.set("cap", (CALM_FRAME / step).floor().max(1.0)),
+                ]
+                .into_iter()
+                .flat_map(single)
+                .collect(),
+            ],
+            Hazard::Spiral => vec![single(
+                self.time("step", 1.0 / (1.0 / (dt * speed * HEADROOM)).floor().max(2.0)),
+            )],
+            Hazard::FrameLockedSpeed => toggles("count").collect(),
+            Hazard::BoundaryJitter => {
+                let restored = self
+                    .behind("tolerance")
+                    .map(|setting| (setting.name.clone(), setting.default.clone()));
+                let capped = self.set("cap", (dt * speed / step).round());
+                [single(restored), single(capped)].into_iter().chain(smoothing()).collect()
+            }
+            Hazard::RateBeat => {
+                let matched = self.time("step", speed / (1.0 / dt).round());
+                smoothing().chain([single(matched)]).collect()
+            }
+            Hazard::ChoppySlowMotion => {
+                smoothing().chain([single(self.time("step", step * speed))]).collect()
+            }
+            Hazard::WrongUnit if dt == 0.0 => {
+                self.other_units().into_iter().map(|change| single(Some(change))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Ways to let physics keep up with frames of `dt`: the one setting that binds, else both.
+    fn room_for(&self, dt: f64, speed: f64) -> Vec<Trial> {
+        let config = self.profile.config();
+        let mut ladder = vec![self.set("average_warm_up", 0.0).into_iter().collect()];
+        for margin in [0.99, 1.25, 2.0, 4.0] {
+            let steps = (dt * margin * speed / config.step.seconds()).ceil();
+            let cap = self
+                .set("cap", steps)
+                .filter(|_| config.cap_steps().is_some_and(|cap| f64::from(cap) < steps));
+            let seconds = (dt * margin.max(1.1) * speed.max(1.0) * 100.0).ceil() / 100.0;
+            let bounds = [config.max_delta, config.max_backlog, config.average.longest];
+            let binds = bounds.into_iter().flatten().any(|bound| bound.seconds() < seconds);
+            let limit = self.limit(seconds).filter(|_| binds);
+            let both = cap.iter().chain(&limit).cloned().collect();
+            ladder.extend([cap.into_iter().collect(), limit.into_iter().collect(), both]);
+        }
+        ladder
+    }
+
+    /// The step's number, read as seconds, as milliseconds and as a rate.
+    fn other_units(&self) -> Vec<(String, Value)> {
+        let number = self.behind("step").and_then(|setting| setting.value.as_number());
+        let readings = number
+            .into_iter()
+            .flat_map(|n| [n, Value::from(format!("{n}e-3")).as_number().unwrap_or(n), 1.0 / n]);
+        readings
+            .filter(|step| SANE_STEPS.contains(step))
+            .filter_map(|step| self.time("step", step))
+            .collect()
+    }
+
+    fn behind(&self, parameter: &str) -> Option<&'a Setting> {
+        let setting = self.profile.setting_behind(Parameter::named(parameter)?)?;
+        matches!(setting.kind, SettingType::Number | SettingType::Integer).then_some(setting)
+    }
+
+    fn set(&self, parameter: &str, number: f64) -> Option<(String, Value)> {
+        Some((self.behind(parameter)?.name.clone(), number.into()))
+    }
+
+    fn time(&self, parameter: &str, seconds: f64) -> Option<(String, Value)> {
+        self.set(parameter, time_in_unit(self.behind(parameter)?, seconds))
+    }
+
+    fn limit(&self, seconds: f64) -> Option<(String, Value)> {
+        ["max_delta", "max_backlog", "average_longest"]
+            .into_iter()
+            .find_map(|name| self.time(name, seconds))
+    }
+
+    fn toggles(&self, parameter: &str) -> Vec<(String, Value)> {
+        let settings = Parameter::named(parameter).map(|p| self.profile.settings_affecting(p));
+        let toggled = |setting: &Setting| {
+            Some((setting.name.clone(), Value::Bool(!setting.value.as_bool()?)))
+        };
+        settings.into_iter().flatten().filter_map(toggled).collect()
+    }
+
+    fn tried(&mut self, trial: Trial, sighting: &Sighting) -> Option<Mend> {
+        let mut mended = self.profile.clone();
+        let changes: Vec<_> =
+            trial.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+        mended.update(&changes, &Origin::Code).ok()?;
+        let settings =
+            Some(Change::between(self.profile, &mended)).filter(|changes| !changes.is_empty())?;
+        if !self.replays.iter().any(|(known, _)| *known == trial) {
+            let hazards = self.check.sightings(&mended).ok();
+            self.replays.push((
+                trial.clone(),
+                hazards.map(|all| all.iter().map(|one| one.hazard).collect()),
+            ));
+        }
+        let mut brings = self.replays.iter().find(|(known, _)| *known == trial)?.1.clone()?;
+        if brings.contains(&sighting.hazard) {
+            return None;
+        }
+        // Whatever shows once the unit is right was there all along.
+        brings
+            .retain(|hazard| !self.known.contains(hazard) && sighting.hazard != Hazard::WrongUnit);
+        brings.sort();
+        brings.dedup();
+        let quoted: Vec<String> = settings.iter().map(Change::quoted).collect();
+        let remark = match sighting.hazard {
+            Hazard::WrongUnit => {
+                format!(", if steps of {} were meant", duration(mended.config().step.seconds()))
+            }
+            Hazard::ChoppySlowMotion if mended.config().step != self.profile.config().step => {
+                " while the game is slowed".into()
+            }
+            _ => String::new(),
+        };
+        Some(Mend {
+            text: format!("Set {}{remark}.", list(&quoted)),
+            settings,
+            replayed: true,
+            brings,
+        })
+    }
+
+    /// What only the game's own code can do.
+    fn advice(&self, sighting: &Sighting) -> Option<String> {
+        let own =
+            |subject, general: &str| self.profile.advice(subject).unwrap_or(general).to_owned();
+        Some(match sighting.hazard {
+            Hazard::BoundaryJitter | Hazard::RateBeat | Hazard::ChoppySlowMotion => {
+                let by_setting = !self.toggles("interpolation").is_empty();
+                return (!by_setting).then(|| own(Advice::Interpolation, "Interpolate the drawn poses"));
+            }
+            Hazard::FastForward => own(Advice::Reset, "Clear the backlog after a load or a stall"),
+            Hazard::FrameRateForce => own(Advice::Forces, "Apply forces once a step, not once a frame"),
+            Hazard::LostInput => own(Advice::Input, "Latch the press, and let the first step consume it"),
+            Hazard::PauseKick => own(Advice::Pause, "Apply no forces during a pause"),
+            Hazard::LostTime => "Accept it, and drive timers from simulated time".into(),
+            Hazard::Spiral => "Make a step cheaper: fewer bodies, or simpler shapes".into(),
+            Hazard::SlowMotion | Hazard::GrowingBacklog => "Keep the frame rate up, or choose a longer step".into(),
+            Hazard::StepBurst => "Avoid long frames: spread loading over several".into(),
+            Hazard::FrameLockedSpeed => "Hold the frame rate at the step rate".into(),
+            Hazard::WrongUnit if sighting.dt > 0.0 => "Give the frame times in seconds, or name their unit with `--unit`".into(),
+            Hazard::WrongUnit => {
+                let unit = self.behind("step").map_or("s", |setting| &setting.unit);
+                format!("Give the step in its own unit, which is {}", if matches!(unit, "s" | "") { "seconds" } else { unit })
+            }
+            Hazard::DeadSetting => "Remove the change, or also change the setting that overrules it: a cap does nothing above what the longest frame asks for".into(),
+        })
+    }
+}
