@@ -9,6 +9,9 @@ macro_rules! presets {
     };
 }
 
+/// The JSON Schema of a preset file, with which an editor completes and checks one.
+pub static SCHEMA: &str = include_str!("../schema.json");
+
 /// Each preset's name and text.
 pub static ALL: &[(&str, &str)] = presets![
     "cocos",

@@ -50,3 +50,7 @@ pub use profile::Profile;
 pub use setting::{Origin, Setting, SettingType};
 pub use substep_core::{Config, Frame, Stepper};
 pub use value::Value;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/steady.md")]
+struct SteadyGuide;

@@ -3,6 +3,7 @@
 pub(crate) mod accumulate;
 pub(crate) mod even;
 pub(crate) mod per_frame;
+mod period;
 pub(crate) mod rhythm;
 
 pub use accumulate::Arithmetic;
