@@ -1,1 +1,82 @@
-//! Game projects.
+//! Game projects: their stored settings, what their scripts assign, and Cocos scenes.
+//!
+//! [`Project::open`] reads Cocos Creator, Unity, Godot, Unreal, PlayCanvas and Galacean projects.
+
+mod cocos;
+mod export;
+mod file;
+mod find;
+mod folder;
+mod godot;
+mod reading;
+mod scene;
+mod scripts;
+mod unity;
+mod unreal;
+mod web;
+
+use std::path::Path;
+
+use substep_compat::{Error, Profile};
+
+pub use export::preset_file;
+pub use find::is_project_file;
+pub use scene::read_cocos_scene;
+pub use scripts::Assignment;
+
+/// What to do about the settings that a project's scripts assign.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scripts {
+    /// Warn of each assignment, and apply none.
+    #[default]
+    Warn,
+    /// Warn of each, and apply those that are constant and do not conflict.
+    Apply,
+}
+
+/// A game project, read as a built-in preset with the project's own settings.
+///
+/// ```
+/// use substep_import::project::{Project, Scripts};
+///
+/// let folder = tempfile::tempdir()?;
+/// let settings = "config_version=5\n[physics]\ncommon/physics_ticks_per_second=120\n";
+/// std::fs::write(folder.path().join("project.godot"), settings)?;
+///
+/// let project = Project::open(folder.path(), Scripts::Warn)?;
+/// assert_eq!(project.profile.base(), Some("godot"));
+/// assert_eq!(project.profile.stepper().advance(0.02).steps, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Project {
+    /// The engine's preset. Each setting's origin names a file by its path in the project.
+    pub profile: Profile,
+    /// The engine's version, where the project states it.
+    pub version: Option<String>,
+    /// All that the user should be told, a line each. Every assignment is among them.
+    pub warnings: Vec<String>,
+    /// What the project's own scripts assign, in the order of their files and lines.
+    pub assignments: Vec<Assignment>,
+}
+
+impl Project {
+    /// Reads the project at `path`: its folder, one of its settings files, or a folder that holds
+    /// just one project.
+    pub fn open(path: &Path, scripts: Scripts) -> Result<Self, Error> {
+        let mut warnings = Vec::new();
+        let site = find::project(path, &mut warnings)?;
+        let mut reading = (site.read)(&site)?;
+        reading.check_version();
+        let assignments = scripts::scan(&site.root, &mut reading, scripts);
+        warnings.append(&mut reading.warnings);
+        let warnings = warnings.iter().map(|warning| one_line(warning)).collect();
+        Ok(Self { profile: reading.profile, version: reading.version, warnings, assignments })
+    }
+}
+
+/// Users' text, with nothing in it that would end a line or command a terminal.
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -1,0 +1,86 @@
+//! Cocos Creator 2.x, which stores nothing about stepping: only scripts change it.
+
+use std::path::Path;
+
+use regex::Regex;
+use serde_json::Value as Json;
+use substep_compat::Error;
+
+use super::built::hashed;
+use crate::project::file::{get, get_text};
+use crate::project::find::{Site, marker, parent, root_above};
+use crate::project::folder::{Folder, is_named};
+use crate::project::reading::Reading;
+use crate::project::scripts::Dialect;
+
+pub(super) fn detect(root: &Folder) -> Result<Option<Site>, Error> {
+    if let Some((path, json)) = marker(root, "project.json", "cocos")?
+        && is_project(&json)
+    {
+        return Ok(Some(Site::new(root, path, read)));
+    }
+    let scripts = hashed(root, "src", "settings", "js");
+    Ok(scripts.iter().find_map(|path| site_of_script(path)))
+}
+
+fn is_project(json: &Json) -> bool {
+    let engine = get_text(json, "engine").unwrap_or_default().trim();
+    ["cocos-creator-js", "cocos2d-html5"].iter().any(|name| name.eq_ignore_ascii_case(engine))
+}
+
+pub(super) fn site_of_file(path: &Path, json: &Json) -> Result<Option<Site>, Error> {
+    let folder = parent(path);
+    if is_project(json) {
+        return Ok(Some(Site::new(&Folder(folder), path.to_owned(), read)));
+    }
+    if is_named(&folder, "settings") { detect(&Folder(parent(&folder))) } else { Ok(None) }
+}
+
+/// The built game whose `settings.js` is at `path`.
+pub(in crate::project) fn site_of_script(path: &Path) -> Option<Site> {
+    let root = root_above(path, "src");
+    let is_settings = root.open(path).ok()?.text().contains("_CCSettings");
+    is_settings.then(|| Site::new(&root, path.to_owned(), read_built).built())
+}
+
+fn read(site: &Site) -> Result<Reading, Error> {
+    let mut reading = Reading::new("cocos-2.4", Dialect::cocos2(false))?;
+    reading.set_version(get_text(&site.root.open(&site.settings)?.object()?, "version"));
+    if let Some(file) = site.root.read("settings/project.json")? {
+        let json = file.object()?;
+        let excluded = get(&json, "excluded-modules").and_then(Json::as_array);
+        if excluded.is_some_and(|modules| modules.iter().any(|module| module == "Physics")) {
+            let name = &file.name;
+            reading.warn(format!(
+                "{name}: the Physics module is excluded; this is how 2D physics would step if it were not"
+            ));
+        }
+    }
+    Ok(reading)
+}
+
+fn read_built(site: &Site) -> Result<Reading, Error> {
+    let root = &site.root;
+    let mut reading = Reading::new("cocos-2.4", Dialect::cocos2(true))?;
+    let engines = ["cocos2d-js-min", "cocos2d-js"].map(|stem| hashed(root, "", stem, "js"));
+    if let Some(engine) = engines.iter().flatten().find_map(|path| root.open(path).ok()) {
+        let pattern = pattern(r#"ENGINE_VERSION *= *["']([0-9][0-9.]*)"#);
+        let found = pattern.captures(engine.text());
+        reading.set_version(found.as_ref().map(|found| &found[1]));
+    }
+    // The options of `cc.game.run`.
+    if let Some(main) = hashed(root, "", "main", "js").first() {
+        let file = root.open(main)?;
+        let pattern = pattern(r"(?m)(?:^|[{,])[ \t]*frameRate *: *([0-9.]+)[ \t\r]*(?:$|[,}])");
+        if let Some(rate) = pattern.captures(file.text()).and_then(|found| found.get(1)) {
+            let line = file.source.line_of(rate.start());
+            let taken = reading.take("frameRate", rate.as_str().into(), &file);
+            taken.map_err(|error| error.at_line(&file.source.name, line))?;
+        }
+    }
+    Ok(reading)
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the patterns are fixed, and tested")
+}

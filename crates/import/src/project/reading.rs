@@ -1,0 +1,107 @@
+//! What an engine's reader has made of a project so far.
+
+use serde_json::Value as Json;
+use substep_compat::{Error, Origin, Profile, SettingType, Value};
+
+use super::file::{File, vector};
+use super::scripts::Dialect;
+
+/// More characters than any version has.
+const MAX_VERSION: usize = 32;
+
+pub(super) struct Reading {
+    pub(super) profile: Profile,
+    pub(super) version: Option<String>,
+    pub(super) warnings: Vec<String>,
+    pub(super) dialect: Dialect,
+}
+
+impl Reading {
+    /// A project that stores nothing.
+    pub(super) fn new(preset: &str, dialect: Dialect) -> Result<Self, Error> {
+        let mut profile = Profile::builtin(preset)?;
+        for setting in profile.settings().to_vec() {
+            if let Some(value) = setting.project_default {
+                profile.update(&[(&setting.name, value)], &Origin::ProjectDefault)?;
+            }
+        }
+        Ok(Self { profile, version: None, warnings: Vec::new(), dialect })
+    }
+
+    pub(super) fn warn(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
+
+    /// Takes `text` as the engine's version, if it looks like one: `latest` or a GUID does not.
+    pub(super) fn set_version(&mut self, text: Option<&str>) {
+        let is_version = |text: &&str| {
+            let bare = text.trim_start_matches(['^', '~', '>', '=', 'v', ' ']);
+            let major = bare.split('.').next().unwrap_or_default();
+            text.len() <= MAX_VERSION && major.parse::<u32>().is_ok()
+        };
+        self.version = text.map(str::trim).filter(is_version).map(str::to_owned);
+    }
+
+    pub(super) fn check_version(&mut self) {
+        let (engine, preset) = (self.profile.engine(), self.profile.name());
+        if let (Some(version), Some((first, last))) = (&self.version, &engine.versions)
+            && engine.covers(version) == Some(false)
+        {
+            let range = if first == last { first.clone() } else { format!("{first} to {last}") };
+            self.warn(format!(
+                "the project's engine version is {version}, outside the range that the `{preset}` preset is believed to cover ({range}); it may step differently"
+            ));
+        }
+    }
+
+    /// Takes a setting from a line of a text file.
+    pub(super) fn store(
+        &mut self,
+        setting: &str,
+        value: impl Into<Value>,
+        file: &File,
+        line: usize,
+    ) -> Result<(), Error> {
+        self.take(setting, value.into(), file)
+            .map_err(|error| error.at_line(&file.source.name, line))?;
+        if !file.text().ends_with(char::is_whitespace) && line == file.lines().count() {
+            let name = &file.name;
+            self.warn(format!(
+                "{name}:{line}: the file ends without a line break; check that `{setting}` is not cut short"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Takes a setting from the member at `path` of `json`, where both setting and member exist.
+    pub(super) fn store_member(
+        &mut self,
+        setting: &str,
+        file: &File,
+        json: &Json,
+        path: &str,
+    ) -> Result<(), Error> {
+        let (Some(known), Some(stored)) = (self.profile.setting(setting), file.member(json, path)?)
+        else {
+            return Ok(());
+        };
+        let value = match (known.default.as_vector(), stored) {
+            (Some(default), _) => vector(stored, default)
+                .ok_or_else(|| file.misshapen(path, "numbers for x, y and z"))?
+                .into(),
+            (_, Json::Bool(flag)) => Value::Bool(*flag),
+            (_, Json::String(text)) => text.as_str().into(),
+            (_, Json::Number(number)) => match (known.kind, number.as_f64()) {
+                (SettingType::Boolean, Some(bit @ (0.0 | 1.0))) => Value::Bool(bit == 1.0),
+                (_, number) => number.unwrap_or(f64::NAN).into(),
+            },
+            _ => return Err(file.misshapen(path, "a single value")),
+        };
+        self.take(setting, value, file)
+            .map_err(|error| error.at_line(&file.source.name, file.line_of_member(path)))
+    }
+
+    pub(super) fn take(&mut self, setting: &str, value: Value, file: &File) -> Result<(), Error> {
+        self.profile.update(&[(setting, value)], &Origin::File(file.name.clone()))
+    }
+}

@@ -1,0 +1,140 @@
+//! Unreal Engine 4 and 5.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use substep_compat::{Error, SettingType, Value};
+
+use super::file::{File, RESTORE, get_text, unquoted};
+use super::find::{Site, root_above};
+use super::folder::{Folder, has_extension, is_foreign, lowercase_name};
+use super::reading::Reading;
+use super::scripts::Dialect;
+
+const INI: &str = "Config/DefaultEngine.ini";
+const PHYSICS: &str = "/script/engine.physicssettings";
+const ENGINE: &str = "/script/engine.engine";
+
+/// Each value and its line, by section and key in lower case.
+type Ini<'a> = BTreeMap<&'static str, BTreeMap<String, (&'a str, usize)>>;
+
+pub(super) fn detect(root: &Folder) -> Option<Site> {
+    (root.file(INI).is_some() || descriptor(root).is_some()).then(|| site(root))
+}
+
+fn site(root: &Folder) -> Site {
+    Site::new(root, root.find(INI).unwrap_or_else(|| root.0.join(INI)), read)
+}
+
+pub(super) fn site_of_file(path: &Path) -> Site {
+    let root = root_above(path, "Config");
+    let is_another = has_extension(path, "uproject")
+        || lowercase_name(path).starts_with("default") && root.file(INI).is_some();
+    if is_another { site(&root) } else { Site::new(&root, path.to_owned(), read) }
+}
+
+fn descriptor(root: &Folder) -> Option<PathBuf> {
+    root.list("").into_iter().find(|path| has_extension(path, "uproject") && !is_foreign(path))
+}
+
+fn read(site: &Site) -> Result<Reading, Error> {
+    let root = &site.root;
+    let mut reading = Reading::new("unreal", Dialect::UNREAL)?;
+    if let Some(path) = descriptor(root) {
+        reading.set_version(get_text(&root.open(&path)?.object()?, "EngineAssociation"));
+    }
+    if !site.settings.exists() {
+        reading.warn(format!("{INI} is missing, so the default settings are assumed"));
+        return Ok(reading);
+    }
+    let file = root.open(&site.settings)?;
+    let ini = parse(&file)?;
+    if !ini.contains_key(PHYSICS) && !lowercase_name(&site.settings).contains("engine") {
+        let cause = "this file has no [/Script/Engine.PhysicsSettings] section";
+        return Err(file.error(cause, "name the project's folder, or its Config/DefaultEngine.ini"));
+    }
+    for (setting, value, line) in stored(&reading, &ini) {
+        reading.store(&setting, value, &file, line)?;
+    }
+    if let Some((value, line)) = ini.get(ENGINE).and_then(|keys| keys.get("busefixedframerate"))
+        && flag(value) == Some(true)
+    {
+        reading.warn(format!(
+            "{}:{line}: with bUseFixedFrameRate every frame counts as 1 / FixedFrameRate, however long it took; use a steady trace at that rate",
+            file.name
+        ));
+    }
+    warn_of_platforms(&mut reading, site);
+    Ok(reading)
+}
+
+/// `Config/Android/AndroidEngine.ini` and its like override the settings on one platform.
+fn warn_of_platforms(reading: &mut Reading, site: &Site) {
+    let paths = site.root.list("Config").into_iter().flat_map(|folder| Folder(folder).list(""));
+    for path in paths.filter(|path| lowercase_name(path).ends_with("engine.ini")) {
+        let Ok(file) = site.root.open(&path) else { continue };
+        for (setting, value, line) in stored(reading, &parse(&file).unwrap_or_default()) {
+            let (name, value) =
+                (&file.name, value.to_string().chars().take(24).collect::<String>());
+            reading.warn(format!(
+                "{name}:{line}: on that platform {setting} is {value}; for it, add `,{setting}={value}`"
+            ));
+        }
+    }
+}
+
+fn stored(reading: &Reading, ini: &Ini<'_>) -> Vec<(String, Value, usize)> {
+    let settings = reading.profile.settings().iter().filter_map(|setting| {
+        let &(text, line) = ini.get(PHYSICS)?.get(&setting.name.to_ascii_lowercase())?;
+        let value = match setting.kind {
+            SettingType::Boolean => flag(text).map(Value::Bool),
+            _ => Value::from(text.trim_end_matches(['f', 'F'])).as_number().map(Value::Number),
+        };
+        Some((setting.name.clone(), value.unwrap_or_else(|| text.into()), line))
+    });
+    settings.collect()
+}
+
+fn flag(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// Reads the two sections that matter. The last of a repeated key wins.
+fn parse(file: &File) -> Result<Ini<'_>, Error> {
+    let (mut ini, mut section, mut any_section) = (Ini::new(), None, false);
+    for (line, text) in file.lines() {
+        let text = text.split([';', '#']).next().unwrap_or(text);
+        let text = text.split("//").next().unwrap_or(text).trim();
+        if let Some(header) = text.strip_prefix('[') {
+            let Some((name, _)) = header.split_once(']') else {
+                return Err(file.error_at(line, "the section's bracket is never closed", RESTORE));
+            };
+            any_section = true;
+            section = [PHYSICS, ENGINE].into_iter().find(|s| s.eq_ignore_ascii_case(name.trim()));
+            ini.entry(section.unwrap_or_default()).or_default();
+            continue;
+        }
+        let Some(keys) = section.and_then(|section| ini.get_mut(section)) else { continue };
+        match text.split_once('=') {
+            Some((key, value)) => {
+                let key = key.trim().trim_start_matches(['+', '.']).to_ascii_lowercase();
+                keys.insert(key, (unquoted(value), line));
+            }
+            None if section == Some(PHYSICS) && text.starts_with(char::is_alphabetic) => {
+                return Err(file.error_at(line, "expected `Key=Value`", RESTORE));
+            }
+            None => {}
+        }
+    }
+    match any_section {
+        true => Ok(ini),
+        false => Err(file.error(
+            "the file is empty or damaged: it has no [section]",
+            "restore it, or use the preset `unreal` for the engine's defaults",
+        )),
+    }
+}

@@ -1,0 +1,131 @@
+//! PlayCanvas exports, and npm packages that use Galacean or PlayCanvas.
+
+use std::path::Path;
+
+use serde_json::Value as Json;
+use substep_compat::Error;
+
+use super::file::{File, get, get_text};
+use super::find::{Site, marker, parent};
+use super::folder::{Folder, lowercase_name};
+use super::reading::Reading;
+use super::scripts::Dialect;
+
+/// Each engine's package, its preset, and its scripts.
+const PACKAGES: [(&str, &str, Dialect); 3] = [
+    ("@galacean/engine", "galacean", Dialect::GALACEAN),
+    ("@galacean/engine-core", "galacean", Dialect::GALACEAN),
+    ("playcanvas", "playcanvas", Dialect::PLAYCANVAS),
+];
+const GRAVITY: &str = "settings.physics.gravity";
+
+pub(super) fn detect(root: &Folder) -> Result<Option<Site>, Error> {
+    let markers = [
+        ("config.json", "application_properties"),
+        ("package.json", "galacean"),
+        ("package.json", "playcanvas"),
+    ];
+    for (name, telltale) in markers {
+        let found = marker(root, name, telltale)?;
+        if let Some(site) = found.and_then(|(path, json)| site_of_file(&path, &json)) {
+            return Ok(Some(site));
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn site_of_file(path: &Path, json: &Json) -> Option<Site> {
+    let read = if get(json, "application_properties").is_some() {
+        read_export
+    } else if get(json, "entities").is_some() && get(json, "settings").is_some() {
+        read_scene
+    } else {
+        dependency(json).map(|_| read_package)?
+    };
+    Some(Site::new(&Folder(parent(path)), path.to_owned(), read))
+}
+
+/// The engine that `package` depends on, as its index in [`PACKAGES`], and the range of versions.
+fn dependency(package: &Json) -> Option<(usize, &Json)> {
+    let lists = ["dependencies", "devDependencies", "peerDependencies"];
+    PACKAGES.iter().enumerate().find_map(|(index, (name, ..))| {
+        Some((index, lists.iter().find_map(|list| get(get(package, list)?, name))?))
+    })
+}
+
+fn read_package(site: &Site) -> Result<Reading, Error> {
+    let file = site.root.open(&site.settings)?;
+    let package = file.object()?;
+    let (index, range) =
+        dependency(&package).ok_or_else(|| file.misshapen("dependencies", "there"))?;
+    let (name, preset, dialect) = PACKAGES[index];
+    let mut reading = Reading::new(preset, dialect)?;
+    // A range says only where the versions start, so what is installed is the better witness.
+    let installed = site.root.read(&format!("node_modules/{name}/package.json"));
+    let installed = installed.ok().flatten().and_then(|file| file.object().ok());
+    reading
+        .set_version(installed.as_ref().and_then(|it| get_text(it, "version")).or(range.as_str()));
+    Ok(reading)
+}
+
+fn playcanvas(root: &Folder) -> Result<Reading, Error> {
+    let mut reading = Reading::new("playcanvas", Dialect::PLAYCANVAS)?;
+    let scripts = root.list("").into_iter().chain(root.list("js"));
+    let mut engines = scripts.filter(|path| lowercase_name(path).starts_with("playcanvas"));
+    if let Some(engine) = engines.find_map(|path| root.open(&path).ok()) {
+        let banner = engine.text().split_once("PlayCanvas Engine v");
+        reading.set_version(banner.and_then(|(_, rest)| rest.split_whitespace().next()));
+    }
+    Ok(reading)
+}
+
+fn read_scene(site: &Site) -> Result<Reading, Error> {
+    let (mut reading, file) = (playcanvas(&site.root)?, site.root.open(&site.settings)?);
+    reading.store_member("gravity", &file, &file.object()?, GRAVITY)?;
+    Ok(reading)
+}
+
+/// Each scene stores its own gravity. The one that the game starts with counts.
+fn read_export(site: &Site) -> Result<Reading, Error> {
+    let (root, mut reading) = (&site.root, playcanvas(&site.root)?);
+    let mut first: Option<String> = None;
+    for url in scene_urls(root, &root.open(&site.settings)?)? {
+        let Some(file) = root.read(&url)? else {
+            reading.warn(format!("the scene {url} is missing, so its gravity is unknown"));
+            continue;
+        };
+        let json = file.object()?;
+        let Some(first) = &first else {
+            reading.store_member("gravity", &file, &json, GRAVITY)?;
+            first = Some(file.name);
+            continue;
+        };
+        let mut other = Reading::new("playcanvas", Dialect::PLAYCANVAS)?;
+        other.store_member("gravity", &file, &json, GRAVITY)?;
+        let gravity = |of: &Reading| of.profile.setting("gravity").map(|it| it.value.clone());
+        if let Some(differing) = gravity(&other).filter(|it| Some(it) != gravity(&reading).as_ref())
+        {
+            reading.warn(format!(
+                "{}: this scene's gravity is {differing}, unlike that of {first}; to use it, name its file",
+                file.name
+            ));
+        }
+    }
+    Ok(reading)
+}
+
+/// The scenes' files, starting with the one that the game loads first.
+fn scene_urls(root: &Folder, config: &File) -> Result<Vec<String>, Error> {
+    let json = config.object()?;
+    let scenes = get(&json, "scenes").map_or(Some(&[][..]), |all| Some(all.as_array()?));
+    let url = |scene| Some(get_text(scene, "url")?.split('?').next()?.to_owned());
+    let urls = scenes.and_then(|scenes| scenes.iter().map(url).collect::<Option<Vec<_>>>());
+    let mut urls = urls.ok_or_else(|| config.misshapen("scenes", "a list, each with a `url`"))?;
+    let mut seen = std::collections::HashSet::new();
+    urls.retain(|url| seen.insert(url.clone()));
+    let start = root.read("__settings__.js").ok().flatten();
+    let start = start.as_ref().and_then(|file| file.text().split_once("SCENE_PATH"));
+    let start = start.and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
+    urls.sort_by_key(|url| Some(url.as_str()) != start);
+    Ok(urls)
+}
