@@ -2,12 +2,19 @@
 //!
 //! Every reader streams, and keeps one `f64` a frame.
 
+mod document;
 mod events;
+mod guess;
 pub(crate) mod input;
 pub(crate) mod json;
 mod list;
+mod names;
+mod notation;
 pub(crate) mod number;
 mod recording;
+mod series;
+mod streams;
+mod table;
 
 use std::io::Read;
 use std::path::Path;
@@ -16,6 +23,7 @@ use substep_compat::Error;
 use substep_model::{Recording, Trace};
 
 use input::Input;
+use json::Json;
 
 /// What settles a capture that can be read in more than one way.
 ///
@@ -63,6 +71,17 @@ pub enum Unit {
     Nanoseconds,
 }
 
+impl Unit {
+    fn per_second(self) -> f64 {
+        match self {
+            Self::Seconds => 1.0,
+            Self::Milliseconds => 1e3,
+            Self::Microseconds => 1e6,
+            Self::Nanoseconds => 1e9,
+        }
+    }
+}
+
 /// What a capture's numbers measure.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames, strum::Display,
@@ -104,10 +123,19 @@ pub fn read(path: &Path, options: &Options) -> Result<Capture, Error> {
 }
 
 /// The same as [`read`], from any stream. Errors call it `name`. It needs no buffering.
-pub fn read_from(name: &str, reader: impl Read, _options: &Options) -> Result<Capture, Error> {
-    let trace = recording::read(Input::new(name, reader)?).map_err(|e| e.in_file(name))?.trace;
-    let summary = format!("JSON trace, `dt`, durations in s, {} frames", trace.dt.len());
-    Ok(Capture { trace, summary, warnings: Vec::new() })
+pub fn read_from(name: &str, reader: impl Read, options: &Options) -> Result<Capture, Error> {
+    capture(Input::new(name, reader)?, options).map_err(|error| error.in_file(name))
+}
+
+fn capture(input: Input<'_>, options: &Options) -> Result<Capture, Error> {
+    let name = input::file_name(input.name);
+    let (series, events) = match Json::starts(&input) {
+        true => document::read(Json::new(input), options)?,
+        false => (table::read(input, options)?, Vec::new()),
+    };
+    let mut capture = series.into_capture(name, options)?;
+    capture.trace.events = events;
+    Ok(capture)
 }
 
 /// Reads what an engine did with a trace: a recording, or with `scene` and `bodies` a trajectory.

@@ -82,6 +82,10 @@ impl Events {
         if acts { Ok(()) } else { Err(bad("an event needs `set`, `step` or `reset`")) }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.events.is_empty()
+    }
+
     /// The events in the order of their frames, and within a frame in the file's order.
     pub(super) fn within(mut self, frames: usize, file: &str) -> Result<Vec<Event>, Error> {
         self.fault.map_or(Ok(()), Err)?;

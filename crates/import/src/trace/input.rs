@@ -1,10 +1,11 @@
 //! A window onto a stream of text, so that no reader holds a whole file.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Cursor, ErrorKind, Read};
 use std::path::Path;
 
 use encoding_rs::{Decoder, UTF_16BE, UTF_16LE};
+use flate2::read::MultiGzDecoder;
 use substep_compat::Error;
 use substep_compat::support::{Source, decode};
 
@@ -12,9 +13,11 @@ use substep_compat::support::{Source, decode};
 const CHUNK: usize = 1 << 17;
 /// The longest line, or JSON string.
 pub(super) const MAX_LINE: usize = 16 << 20;
+/// The longest stream, once it is unpacked.
+const MAX_BYTES: u64 = 64 << 30;
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 
-/// UTF-8, whether the stream has that or UTF-16.
+/// UTF-8, whether the stream has that, UTF-16, or either in gzip.
 pub(crate) struct Input<'a> {
     pub(crate) name: &'a str,
     /// The line that the window starts in, counted from 1. Readers keep it up to date.
@@ -24,6 +27,9 @@ pub(crate) struct Input<'a> {
     buffer: Vec<u8>,
     start: usize,
     ended: bool,
+    /// The bytes read so far, and how many there may be.
+    total: u64,
+    pub(super) max_bytes: u64,
 }
 
 pub(crate) fn open(path: &Path) -> Result<File, Error> {
@@ -37,9 +43,11 @@ pub(crate) fn file_name(name: &str) -> String {
 
 impl<'a> Input<'a> {
     pub(crate) fn new(name: &'a str, reader: impl Read + 'a) -> Result<Self, Error> {
-        let (reader, buffer) = (Box::new(reader), Vec::new());
-        let mut input = Self { name, line: 1, reader, utf16: None, buffer, start: 0, ended: false };
-        input.fill()?;
+        let mut input = Self::start(name, Box::new(reader))?;
+        if input.window().starts_with(b"\x1F\x8B") {
+            let packed = Cursor::new(input.buffer).chain(input.reader);
+            input = Self::start(name, Box::new(MultiGzDecoder::new(packed)))?;
+        }
         let encoding = match input.window() {
             [0xFF, 0xFE, ..] | [1..=127, 0, _, _, ..] => Some(UTF_16LE),
             [0xFE, 0xFF, ..] | [0, 1..=127, _, _, ..] => Some(UTF_16BE),
@@ -52,7 +60,55 @@ impl<'a> Input<'a> {
         while input.window().starts_with(BOM) {
             input.consume(BOM.len());
         }
+        input.check_is_text().map_err(|error| error.in_file(name))?;
         Ok(input)
+    }
+
+    fn start(name: &'a str, reader: Box<dyn Read + 'a>) -> Result<Self, Error> {
+        let (buffer, max_bytes) = (Vec::new(), MAX_BYTES);
+        let mut input = Self {
+            name,
+            line: 1,
+            reader,
+            utf16: None,
+            buffer,
+            start: 0,
+            ended: false,
+            total: 0,
+            max_bytes,
+        };
+        input.fill()?;
+        Ok(input)
+    }
+
+    fn check_is_text(&self) -> Result<(), Error> {
+        let start = &self.window()[..self.window().len().min(1024)];
+        let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31));
+        let (what, help) = match start {
+            [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => {
+                ("a spreadsheet or a zip archive", "save the sheet as CSV, or unpack the archive")
+            }
+            _ if start.starts_with(b"version https://git-lfs") => {
+                ("a Git LFS pointer", "run `git lfs pull`")
+            }
+            _ if controls.count() > start.len() / 16 + 1 => {
+                ("a binary file", "export it as text from the tool that wrote it")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(format!("this is {what}, which substep does not read")).with_help(help))
+    }
+
+    /// Whether the window reaches the end of the stream.
+    #[inline]
+    pub(super) fn ended(&self) -> bool {
+        self.ended
+    }
+
+    /// The next `count` bytes, or as many as are left.
+    pub(super) fn ahead(&mut self, count: usize) -> Result<&[u8], Error> {
+        while self.window().len() < count && self.fill()? {}
+        Ok(&self.window()[..count.min(self.window().len())])
     }
 
     /// What has been read and not yet consumed.
@@ -84,7 +140,18 @@ impl<'a> Input<'a> {
         let wanted = CHUNK.max(kept);
         self.buffer.reserve(wanted);
         let count = self.reader.by_ref().take(wanted as u64).read_to_end(&mut self.buffer);
-        self.ended = count.map_err(|cause| Source::unreadable(self.name, &cause))? < wanted;
+        let count = count.map_err(|cause| match cause.kind() {
+            ErrorKind::UnexpectedEof | ErrorKind::InvalidInput => {
+                Error::new("the gzip file is damaged or cut short")
+                    .in_file(self.name)
+                    .with_help("save it again")
+            }
+            _ => Source::unreadable(self.name, &cause),
+        })?;
+        (self.ended, self.total) = (count < wanted, self.total + count as u64);
+        if self.total > self.max_bytes {
+            return Err(Source::too_large(self.name, self.max_bytes));
+        }
         self.start = 0;
         self.decode_from(kept);
         Ok(self.buffer.len() > kept)

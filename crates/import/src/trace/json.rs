@@ -7,11 +7,14 @@ use memchr::{memchr2, memchr3};
 use serde_json::{Map, Value};
 use substep_compat::Error;
 
-use super::input::Input;
+use super::input::{Input, MAX_LINE};
 use super::number;
 
-/// How deep a value that is kept may nest. One that is skipped has no limit.
+const MAX_BYTES: u64 = 4 << 30;
+/// How deep a value that is kept may nest.
 const MAX_DEPTH: usize = 32;
+/// The same for one that is skipped. JavaScript profiles nest as deep as their calls.
+const MAX_SKIPPED_DEPTH: usize = 100_000;
 /// How many parts a value that is kept may have.
 const MAX_PARTS: usize = 1_000_000;
 
@@ -22,7 +25,8 @@ pub(crate) struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub(crate) fn new(input: Input<'a>) -> Self {
+    pub(crate) fn new(mut input: Input<'a>) -> Self {
+        input.max_bytes = MAX_BYTES;
         Self { input, cut_short: false }
     }
 
@@ -46,20 +50,29 @@ impl<'a> Json<'a> {
     /// The first byte of what comes next; `None` at the end.
     #[inline]
     pub(super) fn peek_or_end(&mut self) -> Result<Option<u8>, Error> {
-        loop {
+        match self.input.window().first() {
+            None | Some(..=b' ' | b'/') => self.peek_past_blanks(),
+            Some(&byte) => Ok(Some(byte)),
+        }
+    }
+
+    fn peek_past_blanks(&mut self) -> Result<Option<u8>, Error> {
+        let mut passed = 0;
+        while passed <= MAX_LINE {
             match self.input.window().first().copied() {
                 Some(b' ' | b'\t' | b'\r') => {}
                 Some(b'\n') => self.input.line += 1,
                 Some(b'/') => {
-                    self.comment()?;
+                    passed += self.comment()?;
                     continue;
                 }
                 Some(byte) => return Ok(Some(byte)),
                 None if self.input.fill()? => continue,
                 None => return Ok(None),
             }
-            self.input.consume(1);
+            passed += self.input.consume(1).len();
         }
+        Err(self.over_limit(&format!("{} MiB without a value", MAX_LINE >> 20)))
     }
 
     #[inline]
@@ -68,7 +81,7 @@ impl<'a> Json<'a> {
     }
 
     #[cold]
-    fn comment(&mut self) -> Result<(), Error> {
+    fn comment(&mut self) -> Result<usize, Error> {
         let length = loop {
             let end = match self.input.window() {
                 [_, b'/', rest @ ..] => memchr2(b'\n', b'\r', rest).map(|at| at + 2),
@@ -83,7 +96,7 @@ impl<'a> Json<'a> {
             }
         };
         self.input.line += memchr::memchr_iter(b'\n', self.input.consume(length)).count();
-        Ok(())
+        Ok(length)
     }
 
     /// Calls `read` at each item of a list, which must consume it. Any other value is skipped.
@@ -179,12 +192,15 @@ impl<'a> Json<'a> {
 
     /// Passes over one value without recursion, and checks only that its brackets close.
     pub(crate) fn skip(&mut self) -> Result<(), Error> {
-        let mut depth = 0_u64;
+        let mut depth = 0;
         loop {
             match self.peek()? {
                 b'"' => drop(self.string()?),
                 byte @ (b'[' | b'{' | b']' | b'}' | b',' | b':') => {
                     match byte {
+                        b'[' | b'{' if depth == MAX_SKIPPED_DEPTH => {
+                            return Err(self.over_limit(&format!("{MAX_SKIPPED_DEPTH} levels")));
+                        }
                         b'[' | b'{' => depth += 1,
                         _ if depth == 0 => return Err(self.invalid("a value")),
                         b']' | b'}' => depth -= 1,
@@ -208,9 +224,9 @@ impl<'a> Json<'a> {
     fn nested_value(&mut self, depth: usize, parts: &mut usize) -> Result<Value, Error> {
         *parts += 1;
         if depth > MAX_DEPTH || *parts > MAX_PARTS {
-            let message =
-                format!("the value is over the limit of {MAX_DEPTH} levels or {MAX_PARTS} parts");
-            return Err(self.input.error(message, "check that it is the right file"));
+            return Err(
+                self.over_limit(&format!("{MAX_DEPTH} levels or {MAX_PARTS} parts in one value"))
+            );
         }
         let (mut list, mut object, mut text) = (Vec::new(), Map::new(), String::new());
         Ok(match self.peek()? {
@@ -250,6 +266,12 @@ impl<'a> Json<'a> {
     pub(crate) fn repeated(&self, key: &str) -> Error {
         let message = format!("the key `{}` is there twice", number::excerpt(key.as_bytes()));
         self.input.error(message, "remove one of them")
+    }
+
+    #[cold]
+    fn over_limit(&self, limit: &str) -> Error {
+        let message = format!("the JSON is over the limit of {limit}");
+        self.input.error(message, "check that it is the right file")
     }
 
     #[cold]

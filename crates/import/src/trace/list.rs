@@ -10,11 +10,24 @@ use super::number;
 /// Adds one frame's entry, within the limit.
 #[inline]
 pub(super) fn push<T>(list: &mut Vec<T>, entry: T) -> Result<(), Error> {
-    if list.len() == Trace::MAX_FRAMES {
-        return Err(too_many_frames());
+    if list.len() == list.capacity() {
+        grow(list)?;
     }
     list.push(entry);
     Ok(())
+}
+
+/// Grows by a quarter, since doubling would ask for up to 16 bytes a frame.
+#[cold]
+fn grow<T>(list: &mut Vec<T>) -> Result<(), Error> {
+    let more = (list.len() / 4 + 8).min(Trace::MAX_FRAMES.saturating_sub(list.len()));
+    if more == 0 {
+        return Err(too_many_frames());
+    }
+    list.try_reserve_exact(more).map_err(|_| {
+        Error::new(format!("there is no memory for more than {} frames", list.len()))
+            .with_help("split the file, or keep the part that matters")
+    })
 }
 
 #[cold]

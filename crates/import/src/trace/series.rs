@@ -1,0 +1,155 @@
+//! The numbers that a reader found, and how they become frames.
+
+use substep_compat::Error;
+use substep_model::Trace;
+
+use super::names::{self, Role};
+use super::{Capture, Options, Times, Unit, guess};
+
+/// One column of a capture, as the file has it.
+#[derive(Default)]
+pub(super) struct Series {
+    pub(super) format: &'static str,
+    /// Whose frames they are, where the file says.
+    pub(super) process: Option<String>,
+    pub(super) column: Option<String>,
+    pub(super) values: Vec<f64>,
+    /// `None` where the file does not say.
+    pub(super) unit: Option<Unit>,
+    /// Likewise.
+    pub(super) times: Option<Times>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Series {
+    /// An empty series, with the unit and the kind that the name of its `column` implies.
+    pub(super) fn named(format: &'static str, column: &str) -> Self {
+        Self {
+            format,
+            column: Some(names::short(column)),
+            unit: names::stated_unit(column),
+            times: (names::role(column) == Some(Role::Duration)).then_some(Times::Durations),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn into_capture(
+        mut self,
+        name: String,
+        options: &Options,
+    ) -> Result<Capture, Error> {
+        if self.values.is_empty() {
+            return Err(no_frames());
+        }
+        let stated = options.unit.or(self.unit);
+        let times = (options.times.or(self.times))
+            .unwrap_or_else(|| guess::times(&self.values, stated, &mut self.warnings));
+        match times {
+            Times::Timestamps => self.take_differences()?,
+            Times::Durations if options.times.is_none() && self.looks_like_a_clock() => {
+                let warning = "the durations only rise; if they are timestamps, pass \
+                               `--times timestamps`";
+                self.warnings.push(warning.into());
+            }
+            Times::Durations => {}
+        }
+        let typical = guess::typical_frame(&self.values);
+        let unit = match (stated, typical) {
+            (Some(unit), _) => unit,
+            (None, Some(typical)) => guess::unit(typical, &mut self.warnings)?,
+            (None, None) => {
+                return Err(Error::new("no frame of the capture is longer than 0")
+                    .with_help("capture again, or choose other numbers with `--column`"));
+            }
+        };
+        let seconds = typical.unwrap_or(0.0) / unit.per_second();
+        if options.unit.is_none() && self.unit.is_some() && !(1e-4..=2.0).contains(&seconds) {
+            self.warnings.push(format!(
+                "read in {unit}, a typical frame lasts {:?} s; pass `--unit` if that is wrong",
+                guess::rounded(seconds)
+            ));
+        }
+        if let (Some(_), None) = (&options.process, &self.process) {
+            self.warnings.push("the file names no process, so `--process` is ignored".into());
+        }
+        let rate = self.convert(unit);
+        let assumed = if stated.is_none() { " (assumed)" } else { "" };
+        let parts = [
+            Some(self.format.to_owned()),
+            self.process,
+            self.column.map(|column| format!("`{column}`")),
+            Some(format!("{times} in {unit}{assumed}")),
+            Some(counted(self.values.len(), "frame")),
+            rate.is_finite().then(|| format!("{rate:.1} fps")),
+        ];
+        let summary = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        self.values.shrink_to_fit();
+        Ok(Capture { trace: Trace::new(name, self.values), summary, warnings: self.warnings })
+    }
+
+    /// A slow ramp of durations rises too, but not for long, nor so far.
+    fn looks_like_a_clock(&self) -> bool {
+        let start = &self.values[..self.values.len().min(1000)];
+        start.len() >= 20 && guess::keep_rising(start)
+    }
+
+    fn take_differences(&mut self) -> Result<(), Error> {
+        let values = &mut self.values;
+        let count = values.len();
+        values.retain(|value| value.is_finite());
+        if values.len() < count {
+            let lost = counted(count - values.len(), "timestamp");
+            self.warnings.push(format!("left out {lost} that cannot be a time"));
+        }
+        if values.len() < 2 {
+            return Err(Error::new("the capture has no frames: a frame takes two timestamps")
+                .with_help("capture for longer"));
+        }
+        for at in 0..values.len() - 1 {
+            let (earlier, later) = (values[at], values[at + 1]);
+            if later < earlier {
+                let number = at + 2;
+                return Err(Error::new(format!(
+                    "timestamp number {number} goes back in time, from {earlier:?} to {later:?}"
+                ))
+                .with_help("keep one run in the file; for durations, pass `--times durations`"));
+            }
+            values[at] = later - earlier;
+        }
+        values.pop();
+        Ok(())
+    }
+
+    /// Turns the values into seconds, and gives the mean rate of those that are frame times.
+    fn convert(&mut self, unit: Unit) -> f64 {
+        let is_time = |value: f64| (0.0..f64::INFINITY).contains(&value);
+        let (per_second, mut total, mut sound) = (unit.per_second(), 0.0, 0);
+        for value in &mut self.values {
+            *value /= per_second;
+            if is_time(*value) {
+                total += *value;
+                sound += 1;
+            }
+        }
+        let flagged = self.values.len() - sound;
+        if flagged > 0 {
+            let first = self.values.iter().position(|&value| !is_time(value)).unwrap_or(0);
+            self.warnings.push(format!(
+                "{} with a negative, infinite or NaN time, from frame {first}, will be flagged \
+                 and run no step",
+                counted(flagged, "frame")
+            ));
+        }
+        sound as f64 / total
+    }
+}
+
+pub(super) fn no_frames() -> Error {
+    Error::new("the capture has no frames")
+        .with_help("capture again while the game runs, or give a list with one frame time a line")
+}
+
+/// "1 frame", "2 frames".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,98 @@
+//! Android's `dumpsys gfxinfo PACKAGE framestats` and `dumpsys SurfaceFlinger --latency LAYER`.
+//!
+//! A dump holds only the last 120 frames or so. People append one after another, and they overlap.
+
+use substep_compat::Error;
+
+use super::head::Head;
+use super::layout::Layout;
+use super::split::{Row, Splitter};
+use super::tool::Tool;
+use crate::trace::input::Input;
+use crate::trace::series::{Series, counted};
+use crate::trace::streams::{Owner, Streams};
+use crate::trace::{Options, list};
+
+/// SurfaceFlinger gives `i64::MAX` for a frame that is not on the screen yet.
+const PENDING: f64 = 9e18;
+
+#[derive(Default)]
+struct Window {
+    times: Vec<f64>,
+    flagged: usize,
+    /// The number of the dump that its last row was in.
+    dump: usize,
+    /// Dumps that start after the last one's end.
+    gaps: usize,
+}
+
+pub(super) fn read(
+    input: &mut Input<'_>,
+    head: &Head,
+    layout: Layout,
+    options: &Options,
+) -> Result<Series, Error> {
+    let Layout { time, notation, mut series, .. } = layout;
+    let flags = head.find(&["flags"]);
+    let wanted = time.max(flags.unwrap_or(0)) + 1;
+    let mut windows = Streams::<Window>::new(options.process.as_deref(), "window");
+    let (mut owner, mut dump) = (Owner::default(), 0);
+    Splitter::new(head.delimiter, wanted).for_each(input, |row, _| {
+        let number = |at: usize| notation.parse(row.cell(at)?);
+        let (Some(time), Some(flags)) = (number(time), flags.map_or(Some(0.0), number)) else {
+            dump += usize::from(!row.text.trim_ascii().is_empty());
+            if let Some(named) = window(row).filter(|_| head.tool == Tool::Gfxinfo) {
+                owner = named;
+            }
+            return Ok(false);
+        };
+        let stream =
+            windows.get([owner.name.as_bytes(), owner.part.as_bytes()], || owner.clone())?;
+        let window = &mut stream.frames;
+        let last = window.times.last().copied();
+        if flags != 0.0 {
+            window.flagged += usize::from(last.is_none_or(|last| time > last));
+        } else if time > 0.0 && time < PENDING {
+            let is_new_dump = std::mem::replace(&mut window.dump, dump) != dump;
+            window.gaps += usize::from(is_new_dump && last.is_some_and(|last| time > last));
+            if last.is_none_or(|last| time > last) {
+                stream.count = window.times.len();
+                list::push(&mut window.times, time)?;
+            }
+        }
+        Ok(true)
+    })?;
+    if windows.all.iter().all(|stream| stream.count == 0) {
+        return Err(no_frames());
+    }
+    let stream = windows.choose()?;
+    let Window { times, flagged, gaps, .. } = stream.frames;
+    if flagged > 0 {
+        let rows = counted(flagged, "row");
+        series.warnings.push(format!("left out {rows} whose `Flags` is not 0, as Android advises"));
+    }
+    if gaps > 0 {
+        series.warnings.push(format!(
+            "the dumps do not overlap in {}, each of which shows as one long frame; dump more often",
+            counted(gaps, "place")
+        ));
+    }
+    // The package says enough, without the activity.
+    series.process = stream.owner.name.split('/').next().filter(|n| !n.is_empty()).map(Into::into);
+    series.values = times;
+    Ok(series)
+}
+
+/// The window in `package/activity/android.view.ViewRootImpl@73f2e63 (visibility=0)`.
+fn window(row: &Row<'_>) -> Option<Owner> {
+    let (name, rest) = str::from_utf8(row.text).ok()?.split_once("/android.view.ViewRootImpl@")?;
+    let part = rest.chars().take_while(char::is_ascii_hexdigit).collect();
+    Some(Owner { name: name.trim().trim_start_matches('"').into(), id: String::new(), part })
+}
+
+pub(super) fn no_frames() -> Error {
+    Error::new("the dump has no frames").with_help(
+        "run `dumpsys gfxinfo PACKAGE framestats` while the game draws; a game in a SurfaceView \
+         needs `dumpsys SurfaceFlinger --latency LAYER`",
+    )
+}

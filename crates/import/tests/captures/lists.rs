@@ -1,0 +1,108 @@
+//! Lists and tables that people's own code wrote, and traces.
+
+use insta::assert_snapshot;
+use substep_import::trace::{Options, read_from};
+use substep_model::Action;
+
+use crate::{clean, refused, warned};
+
+const FRAMES: [f64; 3] = [16.5, 20.0, 16.0];
+
+#[test]
+fn the_unit_is_the_one_that_gives_a_games_frame_rate() {
+    for list in ["0.0165\n0.02\n0.016", "16.5\n20\n16", "16500\n20000\n16000", "165e5\n2e7\n16e6"] {
+        assert!(clean(list, "", &FRAMES).contains("(assumed)"));
+    }
+    assert_snapshot!(warned("500\n480\n", "", &[500.0, 480.0]), @"");
+    assert_snapshot!(refused("0.5\n0.48\n", ""), @"");
+    assert_snapshot!(clean("0.5\n0.48\n", "--unit s", &[500.0, 480.0]), @"");
+}
+
+#[test]
+fn numbers_that_keep_rising_are_timestamps() {
+    let clock = |start: f64, step: f64| -> Vec<String> {
+        (0..10).map(|frame| (start + step * f64::from(frame)).to_string()).collect()
+    };
+    for times in [clock(328.5, 20.0), clock(1.7e12, 20.0), clock(4.0, 0.02), clock(3e14, 2e7)] {
+        clean(times.join("\n"), "", &[20.0; 9]);
+        clean(format!("[{}]", times.join(",")), "", &[20.0; 9]);
+    }
+    clean("16\n16\n16\n16\n16\n16\n16\n16\n17\n", "", &[&[16.0; 8][..], &[17.0]].concat());
+    clean("10\n20\n40\n", "--times durations", &[10.0, 20.0, 40.0]);
+    clean("10\n20\n40\n", "--times timestamps", &[10.0, 20.0]);
+}
+
+#[test]
+fn a_few_rising_numbers_get_a_warning() {
+    assert_snapshot!(warned("[16.6, 16.7, 16.8]", "", &[16.6, 16.7, 16.8]), @"");
+    warned("[100, 116, 133]", "", &[16.0, 17.0]);
+    clean("[0, 16, 33]", "", &[16.0, 17.0]);
+}
+
+#[test]
+fn a_clock_that_goes_back_is_refused() {
+    let two_runs: String = (0..40).map(|frame| format!("{}\n", frame % 20 * 16)).collect();
+    assert_snapshot!(refused(two_runs, ""), @"");
+}
+
+#[test]
+fn a_header_names_the_column_and_the_unit() {
+    for file in [
+        "frame,deltaTime,fps\n1,0.0165,60\n2,0.02,50\n3,0.016,62\n",
+        "FRAME_TIME_MS\n16.5\n20\n16\n",
+        "frame time (ms)\n16,5\n20\n16,0\n",
+        "scene;FRAMETIMEUS\nmenu;16500\nmenu;20000\nlevel 2;16000\n",
+        "帧,帧时间（毫秒）\n1,16.5\n2,20\n3,16\n",
+        "# frame dt\n1 16.5\n2  20\n3\t16\n",
+        "1,16.5\n2,20\n3,16\n",
+        "16.5, 20, 16\n",
+        "16.5,\n20,\n16,\n",
+        "16.5ms\n20000µs\n0.016s\n",
+    ] {
+        clean(file, "", &FRAMES);
+    }
+    clean("frame_ms\n500\n0.5\n", "", &[500.0, 0.5]);
+}
+
+#[test]
+fn an_unclear_column_is_chosen_by_name_or_number() {
+    let file = "cpu,gpu\n9,16.5\n8,20\n9,16\n";
+    assert_snapshot!(refused(file, ""), @"");
+    assert_snapshot!(refused(file, "--column gpuu"), @"");
+    clean(file, "--column GPU", &FRAMES);
+    clean(file, "--column 2", &FRAMES);
+}
+
+#[test]
+fn json_of_any_usual_shape_reads() {
+    for file in [
+        r#"["16.5", "20", "16"]"#,
+        r#"["16,5", "20", "16"]"#,
+        r#"{"fps": 60, "frameTimes": [16.5, 20, 16], "memory": [1, 2]}"#,
+        r#"{"run": {"samples": [16.5, 20, 16]}}"#,
+        r#"[{"n": 1, "dt": 16.5}, {"n": 2, "dt": 20}, {"n": 3, "dt": 16}]"#,
+        "{\"n\": 1, \"delta_ms\": 16.5}\n{\"n\": 2, \"delta_ms\": 20}\n{\"n\": 3, \"delta_ms\": 16}\n",
+    ] {
+        clean(file, "", &FRAMES);
+    }
+    clean("[[1, 16.5], [2, 20], [3, 16]]", "--column 2", &FRAMES);
+    assert_snapshot!(refused(r#"{"a": {"dt": [16]}, "b": {"dt": [20]}}"#, ""), @"");
+    clean(r#"{"a": {"dt": [16]}, "b": {"dt": [20]}}"#, "--column b.dt", &[20.0]);
+}
+
+#[test]
+fn a_trace_is_read_exactly_and_its_other_keys_are_ignored() {
+    let file = r#"{"runs": 3, "steps": ["x"], "events": [{"frame": 1, "reset": true}],
+                   "dt": [0.016666666666666666, 0.5, 0.6], "traceEvents": []}"#;
+    let capture = read_from("folder/trace.json", file.as_bytes(), &Options::default()).unwrap();
+    assert_eq!(capture.trace.dt, [1.0 / 60.0, 0.5, 0.6]);
+    assert_eq!(capture.trace.events[0].action, Action::Reset);
+    assert_eq!((capture.trace.name.as_str(), capture.warnings.len()), ("trace.json", 0));
+}
+
+#[test]
+fn a_traces_odd_frames_are_kept_with_a_warning() {
+    assert_snapshot!(warned(r#"{"dt": [0.016, -0.5]}"#, "", &[16.0, -500.0]), @"");
+    assert_snapshot!(warned(r#"{"dt": [16, 17]}"#, "", &[16e3, 17e3]), @"");
+    clean(r#"{"dt": [16, 17]}"#, "--unit ms", &[16.0, 17.0]);
+}
