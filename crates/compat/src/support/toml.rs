@@ -45,9 +45,9 @@ pub struct Node<'a> {
 impl<'a> Table<'a> {
     /// The entries, in the file's order.
     pub fn nodes(&self) -> Vec<Node<'a>> {
-        let by_place: std::collections::BTreeMap<_, _> =
-            self.unordered().map(|node| (node.key_span.start, node)).collect();
-        by_place.into_values().collect()
+        let mut nodes: Vec<_> = self.unordered().collect();
+        nodes.sort_unstable_by_key(|node| node.key_span.start);
+        nodes
     }
 
     fn unordered(&self) -> impl Iterator<Item = Node<'a>> {

@@ -1,0 +1,264 @@
+import { Handle, preset_name } from "../build/bindings.js";
+import { memory } from "./init.js";
+import { Recorder } from "./recorder.js";
+
+/** The value of a setting. Text is converted, so `"1/120"` and `"infinite"` work. */
+export type Value = number | boolean | string | readonly [number, number, number];
+
+/** Values under an engine's own names for its settings. */
+export type Settings = Readonly<Record<string, Value>>;
+
+/** What a game does to time, whatever its engine calls it. */
+export type Control = "paused" | "time_scale" | "physics_scale";
+
+/** What a frame asks the game to do. Times are seconds. */
+export interface Frame {
+  /** The number of physics steps to run. */
+  readonly steps: number;
+  /** The length of each. Under a fixed step it is set even where `steps` is 0. */
+  readonly step: number;
+  /** Where to draw, from the pose before the latest step (0) to the pose after it (1). */
+  readonly alpha: number;
+  /** The time still owed to physics. */
+  readonly backlog: number;
+  /** The simulated time that this frame lost for good, to a limit or a cap. */
+  readonly dropped: number;
+  /** The duration to give the game's scripts. */
+  readonly scriptDelta: number;
+  /** The cap held back steps that were owed. */
+  readonly capped: boolean;
+  /** Physics is off: sync no poses, fire no events, clear no forces. */
+  readonly skipped: boolean;
+  /** Scripts do not run either. */
+  readonly paused: boolean;
+  /** The duration was NaN, infinite or negative, and was ignored. */
+  readonly invalid: boolean;
+}
+
+/** A class of its own, so that no other object's fields can make the engine box these numbers. */
+class LatestFrame implements Frame {
+  steps = 0;
+  step = NaN;
+  alpha = NaN;
+  backlog = NaN;
+  dropped = NaN;
+  scriptDelta = NaN;
+  capped = false;
+  skipped = false;
+  paused = false;
+  invalid = false;
+}
+
+/** The frame as `flatten` in `src/lib.rs` writes it. */
+type FrameView = Float64Array & Record<0 | 1 | 2 | 3 | 4 | 5 | 6, number>;
+
+/** The names of the built-in presets. */
+export function presets(): string[] {
+  memory();
+  return listed(preset_name);
+}
+
+/**
+ * Turns each frame's duration into physics steps, by a preset's rule.
+ *
+ * ```js
+ * const stepper = Stepper.builtin("cocos").set({ maxSubSteps: 3 });
+ * const { steps, step } = stepper.advance(0.05);
+ * ```
+ */
+export class Stepper {
+  /** @internal Counts the changes of the rule, so that adapters can follow it cheaply. */
+  revision = 0;
+  readonly #handle: Handle;
+  readonly #frame = new LatestFrame();
+  #view: FrameView;
+  #paused = false;
+  #recorder: Recorder | undefined;
+
+  private constructor(handle: unknown) {
+    if (!(handle instanceof Handle)) {
+      throw new TypeError("make a stepper with `Stepper.builtin` or `Stepper.fromToml`");
+    }
+    this.#handle = handle;
+    this.#view = this.#newView();
+  }
+
+  /** A stepper for a built-in preset, with its engine's defaults. */
+  static builtin(name: string): Stepper {
+    return new Stepper(checked(() => Handle.load(text(name, "a preset's name"))));
+  }
+
+  /** A stepper for a preset's text, which can extend a built-in one. Errors call it `name`. */
+  static fromToml(toml: string, name = "preset.toml"): Stepper {
+    return new Stepper(
+      checked(() => Handle.load(text(name, "a preset's name"), text(toml, "a preset's TOML"))),
+    );
+  }
+
+  /** The built-in preset that this one is or extends. */
+  get preset(): string | undefined {
+    return this.#handle.base();
+  }
+
+  /** A copy of all the engine's settings. */
+  get settings(): Settings {
+    return this.#settings(false);
+  }
+
+  /** The seconds still owed to physics. */
+  get backlog(): number {
+    return this.#handle.backlog();
+  }
+
+  /** A value of the preset's `[parameters]`, `[frame]` or `[bodies]`, such as `"gravity"`. */
+  parameter(name: string): Value | undefined {
+    return toValue(checked(() => this.#handle.parameter(text(name, "a parameter's name")) as unknown));
+  }
+
+  /** Changes settings and keeps the backlog. On an error nothing changes. */
+  set(settings: Settings): this {
+    if (typeof settings !== "object" || !settings) {
+      throw new TypeError("`set` takes an object, as in `set({ maxSubSteps: 3 })`");
+    }
+    const changes = Object.entries(settings).map(([name, value]) => [name, toText(value)] as const);
+    for (const [name, value] of changes) this.#handle.stage(name, value);
+    checked(() => this.#handle.commit());
+    this.#changed(settings);
+    return this;
+  }
+
+  /** Pauses or scales through the engine's setting for that. False where it has none that fits. */
+  control(name: "paused", value: boolean): boolean;
+  control(name: Exclude<Control, "paused">, value: number): boolean;
+  control(name: Control, value: boolean | number): boolean {
+    const routed = checked(() => this.#handle.control(text(name, "a control"), toText(value)));
+    if (routed) this.#changed({ [name]: value });
+    return routed;
+  }
+
+  /** Counts a frame that lasted `dt` seconds. The next call overwrites the returned object. */
+  advance(dt: number): Frame {
+    this.#handle.advance(+dt);
+    const frame = this.#read();
+    this.#recorder?.log(dt, frame.steps, frame.step, frame.backlog);
+    return frame;
+  }
+
+  /** The engine's manual step. Where it has none, the frame is `skipped`. */
+  step(dt: number): Frame {
+    this.#handle.manual_step(+dt);
+    const frame = this.#read();
+    if (!frame.invalid) this.#recorder?.event({ step: dt, ran: frame.steps });
+    return frame;
+  }
+
+  /** Forgets the time owed, as a game does after loading a level. */
+  clearBacklog(): void {
+    this.#handle.clear_backlog();
+    this.#recorder?.event({ reset: true });
+  }
+
+  /** A copy, with the same settings and state, that goes its own way. */
+  clone(): Stepper {
+    const copy = new Stepper(this.#handle.duplicate());
+    copy.#paused = this.#paused;
+    return copy;
+  }
+
+  /** Goes back to the settings and state of `saved`, a {@link clone}. It ends a recording. */
+  restore(saved: Stepper): void {
+    if (saved === this) return;
+    this.#handle.copy_from(saved.#handle);
+    this.#paused = saved.#paused;
+    this.#recorder?.stop();
+    this.revision++;
+  }
+
+  /**
+   * Records all that this stepper does from now on. A replay starts afresh, so this clears the
+   * backlog and what a smoothing rule remembers.
+   */
+  record(): Recorder {
+    this.#recorder?.stop();
+    this.#handle.restart();
+    const defaults = this.#settings(true);
+    const changed = Object.entries(this.settings).filter(
+      ([name, value]) => String(value) !== String(defaults[name]),
+    );
+    const recorder = new Recorder();
+    recorder.start(this.preset, Object.fromEntries(changed), () => (this.#recorder = undefined));
+    if (this.#paused && !("paused" in defaults)) recorder.event({ set: { paused: true } });
+    return (this.#recorder = recorder);
+  }
+
+  /** @internal The number with which `host`'s engine damps a step as this one does with `damping`. */
+  dampingIn(host: Stepper, damping: number, step: number): number {
+    return this.#handle.damping_in(host.#handle, damping, step);
+  }
+
+  #changed(settings: Settings): void {
+    this.revision++;
+    if ("paused" in settings) this.#paused = settings.paused === true;
+    this.#recorder?.event({ set: settings });
+  }
+
+  #settings(defaults: boolean): Settings {
+    const names = listed((index) => this.#handle.setting_name(index));
+    const value = (index: number) => toValue(this.#handle.setting_value(index, defaults)) ?? "";
+    return Object.fromEntries(names.map((name, index) => [name, value(index)]));
+  }
+
+  #newView(): FrameView {
+    return new Float64Array(memory().buffer, this.#handle.frame_address(), 7) as FrameView;
+  }
+
+  #read(): Frame {
+    // A view is empty once the memory has grown.
+    if (this.#view.length === 0) this.#view = this.#newView();
+    const view = this.#view;
+    const frame = this.#frame;
+    frame.steps = view[0] | 0;
+    frame.step = view[1];
+    frame.alpha = view[2];
+    frame.backlog = view[3];
+    frame.dropped = view[4];
+    frame.scriptDelta = view[5];
+    const flags = view[6];
+    frame.capped = (flags & 1) !== 0;
+    frame.skipped = (flags & 2) !== 0;
+    frame.paused = (flags & 4) !== 0;
+    frame.invalid = (flags & 8) !== 0;
+    return frame;
+  }
+}
+
+/** Calls into the module, which throws its messages as bare text. */
+function checked<T>(call: () => T): T {
+  memory();
+  try {
+    return call();
+  } catch (thrown) {
+    throw typeof thrown === "string" ? new Error(thrown) : thrown;
+  }
+}
+
+/** The glue would read anything else as text of some length. */
+function text(value: unknown, what: string): string {
+  if (typeof value === "string") return value;
+  throw new TypeError(`${what} must be a string, found ${typeof value}`);
+}
+
+function toText(value: Value): string {
+  if (value === Infinity) return "infinite";
+  return Array.isArray(value) ? `[${value.join(", ")}]` : String(value);
+}
+
+function toValue(value: unknown): Value | undefined {
+  return (value instanceof Float64Array ? [...value] : value) as Value | undefined;
+}
+
+function listed(at: (index: number) => string | undefined): string[] {
+  const names: string[] = [];
+  for (let name = at(0); name !== undefined; name = at(names.length)) names.push(name);
+  return names;
+}

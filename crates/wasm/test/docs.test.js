@@ -1,0 +1,34 @@
+// Runs the JavaScript of the README and the guide, each block in a process of its own.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { test } from "node:test";
+import { PACKAGE, REPOSITORY } from "./support/data.js";
+import { examples } from "./support/examples.js";
+
+/** What the text says that a game has: a `scene` or an `app`, with a `body` in it. */
+function gameFor(code) {
+  const [, engine] = /from "substep\/(galacean|playcanvas)"/.exec(code) ?? [];
+  if (!engine) return { before: "", after: "" };
+  return {
+    before: `
+      const game = await (await import("./test/support/${engine}.js")).Game.create();
+      const ${engine === "galacean" ? "scene" : "app"} = game.world;
+      const body = game.addBody({}).component;
+      const playForAWhile = () => [0.02, 0.01, 0.05].forEach((dt) => game.frame(dt));`,
+    after: "playForAWhile();",
+  };
+}
+
+for (const file of ["crates/wasm/README.md", "docs/javascript.md"]) {
+  examples(join(REPOSITORY, file), "js").forEach(({ code, prints }, index) => {
+    test(`example ${index + 1} of ${file} prints what it says`, () => {
+      const { before, after } = gameFor(code);
+      const input = [before, code, after].join("\n");
+      const options = { cwd: PACKAGE, input, encoding: "utf8" };
+      const output = execFileSync(process.execPath, ["--input-type=module"], options);
+      assert.deepEqual(output.split("\n").slice(0, -1), prints);
+    });
+  });
+}

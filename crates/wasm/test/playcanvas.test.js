@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { init, Stepper } from "substep";
+import { applyPreset, record } from "substep/playcanvas";
+import { testAdapter } from "./support/adapter-tests.js";
+import { recordings } from "./support/data.js";
+import { applyRecorded, assertNear, assertReproduces, largestGap } from "./support/play.js";
+import { createApp, Game } from "./support/playcanvas.js";
+
+await init();
+
+const current = testAdapter(Game, {
+  "app.maxDeltaTime": [0.1, 0.05, 0.25, Infinity],
+  "app.timeScale": [1, 1, 0, 0.25, 3],
+  "rigidbody.timeScale": [1, 1, 0, 0.5, 2, -1],
+  "rigidbody.fixedTimeStep": [1 / 60, 1 / 50, 1 / 240, 0.0166667],
+  "rigidbody.maxSubSteps": [10, 10, 0, 1, 3],
+});
+
+for (const [folder, key] of [
+  ["cocos-bullet", "position"],
+  ["playcanvas-ammo", "position"],
+  ["playcanvas-ammo", "shown"],
+]) {
+  for (const trajectory of recordings(`trajectories/${folder}`)) {
+    test(`under its preset, a free body's ${key} follows ${trajectory.name} within 2 mm`, () => {
+      const physics = applyRecorded(current(), trajectory);
+      assertNear(largestGap(current(), trajectory, physics, key), 0, 0.002);
+    });
+  }
+}
+
+test("under cocos, the entity shows the body's pose", () => {
+  const game = current();
+  applyPreset(game.world, "cocos");
+  const body = game.addBody({ velocity: [5, 0, 0] });
+  for (const dt of [0.02, 0.005, 0.02]) {
+    game.frame(dt);
+    assert.deepEqual(body.shown(), body.position());
+  }
+});
+
+test("a force off the centre turns the body as it does without a preset", () => {
+  const game = current();
+  const spin = (height) => {
+    const body = game.addBody({ gravity: false, position: [0, height, 0] });
+    body.force([1, 2, 3], [0.3, -0.1, 0.2]);
+    assert.equal(game.frame(0.017).length, 1);
+    return body.spin();
+  };
+  const own = spin(0);
+  applyPreset(game.world, "cocos");
+  spin(5).forEach((value, axis) => assertNear(value / own[axis], 1, 1e-5));
+});
+
+test("rigidbody.step is the preset's manual step, and rigidbody.timeScale its pause", () => {
+  const game = current();
+  applyPreset(game.world, "cocos");
+  game.system.timeScale = 0;
+  assert.deepEqual(game.frame(0.05), []);
+  game.system.step(0.05);
+  assert.deepEqual(game.steps, [0.05]);
+});
+
+test("can be applied before the application starts", async () => {
+  const app = createApp();
+  const physics = applyPreset(app, "cocos");
+  const game = await Game.create(app);
+  assert.equal(game.frame(0.09).length, 1);
+  physics.undo();
+  assert.equal(game.frame(0.09).length, 5);
+  game.destroy();
+});
+
+test("steps where a server calls app.update by itself", () => {
+  const game = current();
+  applyPreset(game.world, "unity");
+  game.world.update(0.21);
+  assert.deepEqual(game.steps, Array(10).fill(0.02));
+});
+
+test("records manual steps, and frames that bypass the clamp through app.update", () => {
+  const game = current();
+  const recorder = record(game.world);
+  game.system.step(0.04);
+  game.frame(0.5);
+  game.world.update(0.15);
+  game.frame(0.5);
+  const file = recorder.toJSON();
+  assert.deepEqual(file.steps, [6, 9, 6]);
+  assert.ok(file.events.some(({ frame, step, ran }) => frame === 0 && step === 0.04 && ran === 2));
+  assertReproduces(Stepper.builtin("playcanvas"), file);
+});
+
+test("names the internal that a version lacks", () => {
+  const game = current();
+  game.system.step = undefined;
+  assert.throws(() => applyPreset(game.world, "cocos"), /no function `systems.rigidbody.step`/);
+});
+
+test("refuses a version that updates physics from elsewhere", () => {
+  const game = current();
+  game.world.systems.off("update", game.system.onUpdate, game.system);
+  assert.throws(() => applyPreset(game.world, "cocos"), /no `update` listener for physics/);
+});
+
+test("says so where Ammo is not loaded", () => {
+  const { Ammo } = globalThis;
+  delete globalThis.Ammo;
+  try {
+    assert.throws(() => applyPreset(createApp(), "cocos"), /load Ammo first/);
+  } finally {
+    globalThis.Ammo = Ammo;
+  }
+});

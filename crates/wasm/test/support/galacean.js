@@ -1,0 +1,133 @@
+// The real Galacean, headless, behind the same few calls as playcanvas.js.
+
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import * as adapter from "substep/galacean";
+import { Canvas, display, installBrowserGlobals } from "./browser-globals.js";
+
+installBrowserGlobals();
+export const galacean = createRequire(import.meta.url)("@galacean/engine");
+const { BoxColliderShape, DynamicCollider, Script, SphereColliderShape, StaticCollider } = galacean;
+const { Vector3, WebGLEngine } = galacean;
+
+/** GALACEAN_BACKEND can name a module whose default export is another backend, such as PhysX. */
+const other = process.env.GALACEAN_BACKEND;
+const { default: backend } = await import(other ? pathToFileURL(other) : "./galacean-backend.js");
+
+export function createEngine(physics) {
+  return WebGLEngine.create({ canvas: new Canvas(), physics });
+}
+
+export class Game {
+  static preset = "galacean";
+  static adapter = adapter;
+  /** A step's length as the engine counts it. */
+  static narrow = (length) => length;
+
+  /** The lengths of the steps that the backend has run. */
+  steps = [];
+  onUpdate = () => {};
+  onPhysicsUpdate = () => {};
+
+  static async create() {
+    return new Game(await createEngine(backend));
+  }
+
+  constructor(engine) {
+    this.engine = engine;
+    this.world = engine.sceneManager.activeScene;
+    const native = this.world.physics._nativePhysicsScene;
+    const update = native.update.bind(native);
+    native.update = (length) => {
+      this.steps.push(length);
+      update(length);
+    };
+    this.#script(this.world.createRootEntity(), {
+      onUpdate: () => this.onUpdate(),
+      onPhysicsUpdate: () => this.onPhysicsUpdate(),
+    });
+    engine.run();
+  }
+
+  /** Runs a frame through the engine's own loop, and returns the lengths of its steps. */
+  frame(dt) {
+    this.steps = [];
+    // From 0, so that no rounding of a growing timestamp enters.
+    display.now = 0;
+    this.engine.time._reset();
+    display.now = dt * 1000;
+    display.pending?.();
+    return this.steps;
+  }
+
+  /** Changes the engine's own settings, by their names in its preset. */
+  set(settings) {
+    for (const [name, value] of Object.entries(settings)) {
+      if (name === "gravity") this.world.physics.gravity.set(...value);
+      else if (name === "fixedTimeStep") this.world.physics.fixedTimeStep = value;
+      else if (name === "paused") this.engine[value ? "pause" : "resume"]();
+      else this.engine.time[name] = value;
+    }
+  }
+
+  set timeScale(timeScale) {
+    this.set({ timeScale });
+  }
+
+  get gravity() {
+    const { x, y, z } = this.world.physics.gravity;
+    return [x, y, z];
+  }
+
+  get backlog() {
+    return this.world.physics._restTime;
+  }
+
+  /** Adds a dynamic body, given as in a scene file. */
+  addBody({ shape = { ball: 0.5 }, position = [0, 0, 0], velocity, mass = 1, gravity = true }) {
+    const { entity, collider } = this.#collider(DynamicCollider, shape, position);
+    Object.assign(collider, { mass, useGravity: gravity, sleepThreshold: 0 });
+    if (velocity) collider.linearVelocity = new Vector3(...velocity);
+    const array = ({ x, y, z }) => [x, y, z];
+    return {
+      entity,
+      component: collider,
+      position: () => array(entity.transform.worldPosition),
+      velocity: () => array(collider.linearVelocity),
+      spin: () => array(collider.angularVelocity),
+      force: (force) => collider.applyForce(new Vector3(...force)),
+      torque: (torque) => collider.applyTorque(new Vector3(...torque)),
+      // Galacean has no call for an impulse.
+      impulse: (impulse) => collider.linearVelocity.add(new Vector3(...impulse).scale(1 / mass)),
+      enable: (enabled) => void (entity.isActive = enabled),
+      onContact: (callback) =>
+        this.#script(entity, { onCollisionEnter: callback, onCollisionStay: callback }),
+    };
+  }
+
+  /** Adds a fixed unit box. */
+  addBlock(position) {
+    this.#collider(StaticCollider, { box: [0.5, 0.5, 0.5] }, position);
+  }
+
+  destroy() {
+    this.engine.destroy();
+  }
+
+  #collider(kind, { ball, box }, position) {
+    const entity = this.world.createRootEntity();
+    entity.transform.setPosition(...position);
+    const collider = entity.addComponent(kind);
+    const shape = ball ? new SphereColliderShape() : new BoxColliderShape();
+    if (ball) shape.radius = ball;
+    else shape.size = new Vector3(...box).scale(2);
+    collider.addShape(shape);
+    return { entity, collider };
+  }
+
+  #script(entity, callbacks) {
+    class Callbacks extends Script {}
+    Object.assign(Callbacks.prototype, callbacks);
+    entity.addComponent(Callbacks);
+  }
+}
