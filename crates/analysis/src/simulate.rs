@@ -1,10 +1,152 @@
 //! Runs a scene on rapier, as a profile's engine would.
 
-use substep_compat::Error;
-use substep_model::{Scene, Track};
+mod build;
 
-use crate::timeline::Timeline;
+use rapier3d::prelude::*;
+use substep_compat::{Error, Interpolation};
+use substep_model::{Body, BodyKind, Scene, Track};
+use substep_rapier::{Call, Driver};
 
-pub(crate) fn simulate(_: &Timeline, _: &[f64], _: &Scene) -> Result<Vec<Track>, Error> {
-    Err(Error::new("scenes cannot be simulated yet"))
+use crate::player::Player;
+use crate::timeline::{Cue, Timeline};
+use crate::words::count;
+use build::{insert, vector};
+
+/// The most frames times bodies: each is a pose to keep.
+const MAX_POSES: usize = 20_000_000;
+/// The most steps times bodies. A step costs about as much as ten more bodies.
+const MAX_WORK: u64 = 200_000_000;
+
+pub(crate) fn simulate(
+    timeline: &Timeline,
+    dt: &[f64],
+    scene: &Scene,
+) -> Result<Vec<Track>, Error> {
+    refuse_too_much(timeline, dt, scene)?;
+    let mut world = PhysicsWorld::new();
+    let mut driver = Driver::from_rules(&timeline.start, &mut world)
+        .ok_or_else(|| Error::new("these rules cannot be stepped"))?;
+    let mut actors = Vec::new();
+    for body in &scene.bodies {
+        let handle = insert(&mut world, body, driver.defaults());
+        actors.push(Actor::new(body, handle.map_err(|error| error.in_file(&scene.name))?));
+    }
+    let interpolated =
+        timeline.rules().any(|rules| rules.frame.interpolation != Interpolation::None);
+    let mut tracks: Vec<Track> = scene.bodies.iter().map(|body| Track::new(&body.name)).collect();
+    let forces_persist = timeline.start.bodies.is_none();
+    let mut cues = timeline.cues.iter().peekable();
+    for (frame, dt) in dt.iter().enumerate() {
+        while let Some((_, cue)) = cues.next_if(|(due, _)| *due <= frame) {
+            match cue {
+                Cue::Rules(rules) => driver.set_rules(rules, &mut world),
+                Cue::Step(delta) => _ = driver.manual_step(&mut world, *delta, &(), |_, _| {}),
+                Cue::Reset => driver.stepper_mut().clear_backlog(),
+            }
+        }
+        driver.advance(&mut world, *dt, |world, call| {
+            if let Call::Update(delta) = call {
+                for actor in &mut actors {
+                    actor.update(&mut world.bodies, frame, delta, forces_persist);
+                }
+            }
+        });
+        for (actor, track) in actors.iter().zip(&mut tracks) {
+            let body = &world.bodies[actor.handle];
+            if !body.is_enabled() {
+                return Err(overflowed(actor.body, frame, scene));
+            }
+            track.position.push(body.translation().to_array().map(f64::from));
+            track.velocity.push(body.linvel().to_array().map(f64::from));
+            track.rotation.push(body.rotation().to_array().map(f64::from));
+            if let Some(pose) = driver.shown(&world, actor.handle).filter(|_| interpolated) {
+                track
+                    .shown
+                    .get_or_insert_default()
+                    .push(pose.translation.to_array().map(f64::from));
+            }
+        }
+    }
+    Ok(tracks)
+}
+
+/// A body and its script.
+struct Actor<'a> {
+    body: &'a Body,
+    handle: RigidBodyHandle,
+    /// The latest first.
+    impulses: Vec<substep_model::Impulse>,
+}
+
+impl<'a> Actor<'a> {
+    fn new(body: &'a Body, handle: RigidBodyHandle) -> Self {
+        let mut impulses = body.impulses.clone();
+        impulses.sort_by_key(|impulse| std::cmp::Reverse(impulse.frame));
+        Self { body, handle, impulses }
+    }
+
+    fn update(
+        &mut self,
+        bodies: &mut RigidBodySet,
+        frame: usize,
+        delta: f64,
+        forces_persist: bool,
+    ) {
+        let script = self.body;
+        if script.kind == BodyKind::Kinematic {
+            let (linvel, angvel) = (vector(script.velocity), vector(script.angular_velocity));
+            let body = &mut bodies[self.handle];
+            let motion = RigidBodyVelocity { linvel, angvel };
+            let target = motion.integrate(delta as Real, body.next_position(), &Vector::ZERO);
+            body.set_next_kinematic_position(target);
+        }
+        if script.force != [0.0; 3] || script.torque != [0.0; 3] {
+            let body = &mut bodies[self.handle];
+            if forces_persist {
+                body.reset_forces(false);
+                body.reset_torques(false);
+            }
+            body.add_force(vector(script.force), true);
+            body.add_torque(vector(script.torque), true);
+        }
+        // An impulse whose frame ran no scripts is never applied.
+        while let Some(due) = self.impulses.pop_if(|impulse| impulse.frame <= frame) {
+            if due.frame == frame {
+                bodies[self.handle].apply_impulse(vector(due.impulse), true);
+            }
+        }
+    }
+}
+
+fn refuse_too_much(timeline: &Timeline, dt: &[f64], scene: &Scene) -> Result<(), Error> {
+    let bodies = scene.bodies.len();
+    let too_many = |number: u64, what: &str, limit: u64| {
+        Error::new(format!(
+            "{} of {} bodies are too many: the limit is {limit} {what}s times bodies",
+            count(number, what),
+            bodies
+        ))
+        .in_file(&scene.name)
+        .with_help("use a shorter trace, or fewer bodies")
+    };
+    if dt.len().saturating_mul(bodies) > MAX_POSES {
+        return Err(too_many(dt.len() as u64, "frame", MAX_POSES as u64));
+    }
+    let mut player = Player::new(timeline, dt.len())?;
+    let mut steps = 0;
+    for dt in dt {
+        steps += u64::from(player.advance(*dt)?.steps);
+    }
+    steps += player.manual.iter().map(|frame| u64::from(frame.steps)).sum::<u64>();
+    match steps.saturating_mul(bodies as u64 + 10) > MAX_WORK {
+        true => Err(too_many(steps, "step", MAX_WORK)),
+        false => Ok(()),
+    }
+}
+
+/// Rapier disables a body whose state is no longer finite.
+fn overflowed(body: &Body, frame: usize, scene: &Scene) -> Error {
+    Error::new(format!("in frame {frame}, the motion of `{}` overflowed", body.name))
+        .in_file(&scene.name)
+        .with_help("check the units of its mass, forces and velocity, and of gravity")
 }

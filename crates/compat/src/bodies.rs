@@ -105,6 +105,8 @@ pub struct Bodies {
     pub allow_sleep: bool,
     /// The speed under which a body may fall asleep.
     pub sleep_speed: f64,
+    /// How long a body must stay that slow before it sleeps.
+    pub sleep_time: f64,
     /// The default material's friction.
     pub friction: f64,
     /// The default material's restitution.
@@ -126,6 +128,7 @@ impl Bodies {
         angular_damping: 0.0,
         allow_sleep: true,
         sleep_speed: 0.1,
+        sleep_time: 0.5,
         friction: 0.5,
         restitution: 0.0,
         friction_combine: Combine::Average,
@@ -138,6 +141,7 @@ impl Bodies {
             ("linear_damping", self.linear_damping),
             ("angular_damping", self.angular_damping),
             ("sleep_speed", self.sleep_speed),
+            ("sleep_time", self.sleep_time),
             ("friction", self.friction),
             ("restitution", self.restitution),
         ];

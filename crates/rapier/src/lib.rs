@@ -1,1 +1,42 @@
-//! Steps a rapier3d world as another game engine would.
+//! Steps your own rapier3d world as another game engine would.
+//!
+//! A [`Driver`] runs a preset's steps, and gives bodies that engine's gravity, damping, order of
+//! integration and force lifetime.
+//!
+//! ```
+//! use rapier3d::prelude::*;
+//! use substep_compat::Profile;
+//! use substep_rapier::{Call, Driver};
+//!
+//! let mut world = PhysicsWorld::new();
+//! let mut driver = Driver::new(&Profile::builtin("cocos")?, &mut world);
+//! let engine = driver.defaults();
+//! let (ship, _) = world.insert(engine.dynamic(), engine.collider(ColliderBuilder::ball(0.5)));
+//! for _ in 0..30 {
+//!     driver.advance(&mut world, 1.0 / 30.0, |world, call| {
+//!         if let Call::Update(_) = call {
+//!             world.bodies[ship].add_force(Vector::X, true);
+//!         }
+//!     });
+//! }
+//! // At 30 fps Cocos has simulated half a second, so the ship fell 1.3 m and not 5 m.
+//! assert!((driver.shown(&world, ship).unwrap().translation.y + 1.27).abs() < 0.01);
+//! # Ok::<(), substep_compat::Error>(())
+//! ```
+
+mod awake;
+mod call;
+mod defaults;
+mod driver;
+mod dynamics;
+mod kinematic;
+mod per_body;
+mod shown;
+
+pub use call::Call;
+pub use defaults::Defaults;
+pub use driver::Driver;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rapier.md")]
+struct Guide;

@@ -86,6 +86,7 @@ pub(super) static PARAMETERS: &[Parameter] = &[
     parameter!(bodies.angular_damping: f64),
     parameter!(bodies.allow_sleep: bool),
     parameter!(bodies.sleep_speed: f64),
+    parameter!(bodies.sleep_time: f64),
     parameter!(bodies.friction: f64),
     parameter!(bodies.restitution: f64),
     parameter!(bodies.friction_combine: Combine),

@@ -1,0 +1,63 @@
+//! What the driver tells the game during a frame.
+
+use std::sync::{Mutex, PoisonError};
+
+use rapier3d::prelude::*;
+
+/// A point in a frame at which the game's code runs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Call {
+    /// The scripts' ordinary update, with the seconds that scripts see. It comes once in each
+    /// frame that is not paused, on the side of physics where the engine has it.
+    Update(f64),
+    /// A step of this many seconds comes next: `onPhysicsUpdate` or `FixedUpdate`.
+    BeforeStep(f64),
+    /// The step just run began or ended a contact, or an overlap with a trigger.
+    Collision(CollisionEvent),
+    /// The step just run pressed two colliders together harder than their threshold.
+    ContactForce(ContactForceEvent),
+    /// The step just run tore a soft body.
+    SoftBodyTear(Box<SoftBodyTearEvent>),
+}
+
+/// Holds a step's events until the world is free to be changed again.
+#[derive(Debug, Default)]
+pub(crate) struct Inbox(Mutex<Vec<Call>>);
+
+impl Inbox {
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Call> {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..)
+    }
+
+    fn push(&self, call: Call) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(call);
+    }
+}
+
+impl EventHandler for Inbox {
+    fn handle_collision_event(
+        &self,
+        _: &RigidBodySet,
+        _: &ColliderSet,
+        event: CollisionEvent,
+        _: Option<&ContactPair>,
+    ) {
+        self.push(Call::Collision(event));
+    }
+
+    fn handle_contact_force_event(
+        &self,
+        dt: Real,
+        _: &RigidBodySet,
+        _: &ColliderSet,
+        pair: &ContactPair,
+        total_force: Real,
+    ) {
+        self.push(Call::ContactForce(ContactForceEvent::from_contact_pair(dt, pair, total_force)));
+    }
+
+    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, event: &SoftBodyTearEvent) {
+        self.push(Call::SoftBodyTear(Box::new(event.clone())));
+    }
+}

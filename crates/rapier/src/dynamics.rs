@@ -1,0 +1,201 @@
+//! Makes rapier's step of a dynamic body equal an engine's.
+//!
+//! With one solver substep, rapier does `v += a h; x += v h`, and then damps. So its damping is
+//! switched off for the length of a step, and the engine's is applied on the side where it belongs.
+
+use rapier3d::prelude::*;
+use substep_compat::{Bodies, ForceLifetime, Integration};
+
+use crate::awake::Awake;
+use crate::per_body::PerBody;
+
+/// One substep makes flight exact. It needs more iterations than four do to keep a stack still.
+pub(crate) fn configure_solver(solver: &mut IntegrationParameters) {
+    solver.num_solver_iterations = 1;
+    solver.num_internal_pgs_iterations = 8;
+    solver.num_internal_stabilization_iterations = 4;
+    solver.warmstart_joints = true;
+    solver.normalized_max_linear_velocity = Real::MAX;
+}
+
+#[derive(Debug)]
+pub(crate) struct Dynamics {
+    pub(crate) rules: Bodies,
+    fixed_step: f64,
+    step: f64,
+    /// Rises whenever what the records cache goes stale.
+    edition: u64,
+    records: PerBody<Record>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Record {
+    edition: u64,
+    /// The body's linear and angular damping numbers.
+    numbers: [Real; 2],
+    /// The shares of velocity that a step takes. A share kept, near 1, would round badly in `f32`.
+    lost: [Real; 2],
+    /// The fixed step when the numbers were set.
+    fixed_step: f64,
+    /// The sleep speed and time that we gave the body, to tell them from the game's own.
+    sleep: Option<[Real; 2]>,
+}
+
+impl Dynamics {
+    pub(crate) fn new(rules: Bodies, fixed_step: f64) -> Self {
+        Self { rules, fixed_step, step: 0.0, edition: 1, records: PerBody::default() }
+    }
+
+    pub(crate) fn set_rules(&mut self, rules: Bodies, fixed_step: f64) {
+        (self.rules, self.fixed_step) = (rules, fixed_step);
+        self.edition += 1;
+    }
+
+    pub(crate) fn before_step(&mut self, world: &mut PhysicsWorld, awake: &Awake, step: f64) {
+        if step != self.step {
+            self.step = step;
+            self.edition += 1;
+        }
+        let (order, gravity) = (self.rules.integration, world.gravity);
+        for &handle in &awake.expected {
+            let Some(record) = self.record(&mut world.bodies, handle) else { continue };
+            let ([linear, angular], damped) = (record.lost, record.numbers != [0.0; 2]);
+            if !damped {
+                continue;
+            }
+            let body = &mut world.bodies[handle];
+            body.set_linear_damping(0.0);
+            body.set_angular_damping(0.0);
+            let gain = match order {
+                Integration::AccelerateMoveDamp => continue,
+                Integration::AccelerateDampMove => gain(body, gravity, step as Real),
+                _ => [Vector::ZERO; 2],
+            };
+            body.set_linvel(body.linvel() - (body.linvel() + gain[0]) * linear, false);
+            body.set_angvel(body.angvel() - (body.angvel() + gain[1]) * angular, false);
+        }
+    }
+
+    /// `last` is true for the last step of an update.
+    pub(crate) fn after_step(&mut self, world: &mut PhysicsWorld, awake: &Awake, last: bool) {
+        let clears_forces = last || self.rules.force_lifetime == ForceLifetime::Step;
+        for &handle in &awake.expected {
+            let Some(body) = world.bodies.get(handle).filter(|body| body.is_dynamic()) else {
+                continue;
+            };
+            let Record { numbers, lost, .. } = *self.records.entry(handle);
+            if clears_forces && is_pushed(body) {
+                clear_forces(&mut world.bodies[handle]);
+            }
+            if numbers != [0.0; 2] {
+                let body = &mut world.bodies[handle];
+                body.set_linear_damping(numbers[0]);
+                body.set_angular_damping(numbers[1]);
+                if self.rules.integration == Integration::AccelerateMoveDamp {
+                    body.set_linvel(body.linvel() - body.linvel() * lost[0], false);
+                    body.set_angvel(body.angvel() - body.angvel() * lost[1], false);
+                }
+            }
+        }
+        for &handle in &awake.late {
+            self.redo_damping(world, handle);
+            if clears_forces && is_pushed(&world.bodies[handle]) {
+                clear_forces(&mut world.bodies[handle]);
+            }
+        }
+    }
+
+    /// Turns a step that rapier damped in its own way into the engine's.
+    fn redo_damping(&mut self, world: &mut PhysicsWorld, handle: RigidBodyHandle) {
+        let (order, step) = (self.rules.integration, self.step as Real);
+        let Some(&Record { numbers, lost, .. }) = self.record(&mut world.bodies, handle) else {
+            return;
+        };
+        if numbers == [0.0; 2] {
+            return;
+        }
+        let body = &mut world.bodies[handle];
+        let spared = match order {
+            Integration::DampAccelerateMove => gain(body, world.gravity, step),
+            _ => [Vector::ZERO; 2],
+        };
+        let moved =
+            [body.linvel() * (1.0 + numbers[0] * step), body.angvel() * (1.0 + numbers[1] * step)];
+        let loss = [0, 1].map(|part| (moved[part] - spared[part]) * lost[part]);
+        body.set_linvel(moved[0] - loss[0], false);
+        body.set_angvel(moved[1] - loss[1], false);
+        if order != Integration::AccelerateMoveDamp {
+            let back = RigidBodyVelocity { linvel: -loss[0], angvel: -loss[1] };
+            let pose = back.integrate(step, body.position(), &body.local_center_of_mass());
+            body.set_position(pose, false);
+        }
+    }
+
+    /// The up-to-date record of a dynamic body.
+    #[inline]
+    fn record(&mut self, bodies: &mut RigidBodySet, handle: RigidBodyHandle) -> Option<&Record> {
+        let body = bodies.get(handle).filter(|body| body.is_dynamic())?;
+        let numbers = [body.linear_damping(), body.angular_damping()];
+        let record = self.records.entry(handle);
+        if record.edition != self.edition || record.numbers != numbers {
+            if record.edition == 0 || record.numbers != numbers {
+                record.fixed_step = self.fixed_step;
+            }
+            let kept =
+                |number: Real| self.rules.damping.kept(number.into(), self.step, record.fixed_step);
+            record.lost = numbers.map(|number| (1.0 - kept(number)) as Real);
+            (record.edition, record.numbers) = (self.edition, numbers);
+            record.give_sleep_rule(bodies, handle, &self.rules);
+        }
+        Some(record)
+    }
+}
+
+impl Record {
+    /// A body keeps a rule that the game gave it, such as never to sleep.
+    fn give_sleep_rule(
+        &mut self,
+        bodies: &mut RigidBodySet,
+        body: RigidBodyHandle,
+        rules: &Bodies,
+    ) {
+        let rule_of =
+            |own: &RigidBodyActivation| [own.normalized_linear_threshold, own.time_until_sleep];
+        // Rapier lets a body sleep at twice its nominal threshold.
+        let speed = if rules.allow_sleep { rules.sleep_speed as Real / 2.0 } else { -1.0 };
+        let wanted = [speed, rules.sleep_time as Real];
+        let current = rule_of(bodies[body].activation());
+        let ours = self.sleep.unwrap_or(rule_of(&RigidBodyActivation::active()));
+        if current == ours && current != wanted {
+            let activation = bodies[body].activation_mut();
+            [activation.normalized_linear_threshold, activation.time_until_sleep] = wanted;
+            self.sleep = Some(wanted);
+        }
+    }
+}
+
+/// Ends the forces of an update that ran no step. Only a full search finds a body that one woke.
+pub(crate) fn clear_all_forces(bodies: &mut RigidBodySet, scratch: &mut Vec<RigidBodyHandle>) {
+    scratch.clear();
+    scratch.extend(bodies.iter().filter(|(_, body)| is_pushed(body)).map(|(handle, _)| handle));
+    for handle in scratch {
+        clear_forces(&mut bodies[*handle]);
+    }
+}
+
+fn is_pushed(body: &RigidBody) -> bool {
+    body.user_force() != Vector::ZERO || body.user_torque() != Vector::ZERO
+}
+
+fn clear_forces(body: &mut RigidBody) {
+    body.reset_forces(false);
+    body.reset_torques(false);
+}
+
+/// The linear and angular velocity that gravity and forces add in a step.
+fn gain(body: &RigidBody, gravity: Vector, step: Real) -> [Vector; 2] {
+    let mass = body.mass_properties();
+    let force = gravity * body.gravity_scale() * body.mass() + body.user_force();
+    let spin = mass.effective_world_inv_inertia.mul_vec(body.user_torque());
+    [force * mass.effective_inv_mass * step, spin * step]
+}

@@ -1,0 +1,87 @@
+//! The pose to draw between steps.
+
+use rapier3d::prelude::*;
+use substep_compat::{Frame, Interpolation};
+use substep_core::Count;
+
+use crate::awake::Awake;
+use crate::per_body::PerBody;
+
+#[derive(Debug, Default)]
+pub(crate) struct Shown {
+    /// Counted from 1.
+    step: u64,
+    /// Where to draw, from the pose before the latest step (0) to the pose after it (1).
+    alpha: Real,
+    /// The same as seconds, which are negative up to the latest step's end.
+    offset: Real,
+    last_steps: PerBody<LastStep>,
+}
+
+#[derive(Debug, Default)]
+struct LastStep {
+    number: u64,
+    before: Pose,
+    after: Pose,
+    velocity: RigidBodyVelocity<Real>,
+}
+
+impl Shown {
+    /// Takes in an update that was not skipped.
+    pub(crate) fn place(&mut self, frame: &Frame, count: Count) {
+        self.alpha = frame.alpha as Real;
+        // Bullet draws further back while a negative time scale is being paid off.
+        let debt = if count == Count::Accumulate { frame.backlog.min(0.0) } else { 0.0 };
+        self.offset = ((frame.alpha - 1.0) * frame.step + debt) as Real;
+    }
+
+    /// Forgets the steps so far, which were not followed.
+    pub(crate) fn forget(&mut self) {
+        self.step += 1;
+    }
+
+    pub(crate) fn before_step(&mut self, bodies: &RigidBodySet, awake: &Awake) {
+        self.step += 1;
+        for &handle in &awake.expected {
+            if let Some(body) = bodies.get(handle) {
+                self.last_steps.entry(handle).before = *body.position();
+            }
+        }
+    }
+
+    pub(crate) fn after_step(&mut self, bodies: &RigidBodySet, awake: &Awake, step: Real) {
+        for &handle in &awake.late {
+            self.last_steps.entry(handle).before =
+                moved(&bodies[handle], bodies[handle].vels(), -step);
+        }
+        for &handle in awake.expected.iter().chain(&awake.late) {
+            if let Some(body) = bodies.get(handle) {
+                let last = self.last_steps.entry(handle);
+                (last.number, last.after, last.velocity) =
+                    (self.step, *body.position(), *body.vels());
+            }
+        }
+    }
+
+    pub(crate) fn pose(
+        &self,
+        handle: RigidBodyHandle,
+        body: &RigidBody,
+        how: Interpolation,
+    ) -> Pose {
+        // A body that sat the step out, or that the game has put elsewhere since, is drawn as it is.
+        let last = self.last_steps.get(handle);
+        let last = last.filter(|last| last.number == self.step && last.after == *body.position());
+        match (last, how) {
+            (Some(last), Interpolation::Blend) => last.before.lerp(&last.after, self.alpha),
+            (Some(last), Interpolation::Velocity) if body.is_dynamic() => {
+                moved(body, &last.velocity, self.offset)
+            }
+            _ => *body.position(),
+        }
+    }
+}
+
+fn moved(body: &RigidBody, velocity: &RigidBodyVelocity<Real>, seconds: Real) -> Pose {
+    velocity.integrate(seconds, body.position(), &body.local_center_of_mass())
+}
