@@ -79,6 +79,14 @@ impl Snapshot {
         })
     }
 
+    /// Whether `text` can be overwritten without loss: it is empty, or a snapshot of a known
+    /// format, even a damaged one.
+    #[doc(hidden)]
+    pub fn may_replace(text: &str) -> bool {
+        let has = |wanted: &str| text.lines().take(8).any(|line| line.trim() == wanted);
+        text.trim().is_empty() || (has(HEADER) && has(&format!("format = {FORMAT}")))
+    }
+
     /// How `now` differs from this snapshot, a line each; empty where behaviour is the same.
     pub fn changes(&self, now: &Self) -> Vec<String> {
         let mut lines = Vec::new();

@@ -1,3 +1,30 @@
-//! The `substep` command.
+//! The `substep` command: arguments in, rendered reports out.
 
-fn main() {}
+mod args;
+mod commands;
+mod input;
+mod output;
+mod render;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::Cli;
+use commands::Verdict;
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    terminal::start_progress();
+    let outcome = commands::run(command);
+    terminal::end_progress();
+    match outcome {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::from(1),
+        Err(error) => {
+            terminal::error(&error);
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! `substep diff --snapshot`.
+
+use std::path::Path;
+
+use serde::Serialize;
+use substep_analysis::{Report, Snapshot};
+use substep_compat::Error;
+use substep_compat::support::Source;
+
+use super::Verdict;
+use crate::output::{self, Existing};
+use crate::render::Document;
+use crate::terminal;
+
+const MAX_BYTES: u64 = 64 << 20;
+
+#[derive(Serialize)]
+pub(super) struct Checked {
+    #[serde(skip)]
+    file: String,
+    status: Status,
+    changes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Status {
+    Unchanged,
+    Changed,
+    Missing,
+    Updated,
+}
+
+/// A diff's JSON.
+#[derive(Serialize)]
+pub(super) struct WithReport<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    snapshot: Option<&'a Checked>,
+}
+
+impl<'a> WithReport<'a> {
+    pub(super) fn new(report: &'a Report, snapshot: Option<&'a Checked>) -> Self {
+        Self { report, snapshot }
+    }
+}
+
+pub(super) fn check(path: &Path, report: &Report, update: bool) -> Result<Checked, Error> {
+    let now = Snapshot::of(report);
+    let source = path.exists().then(|| Source::read(path, MAX_BYTES)).transpose()?;
+    let stored = match source {
+        // A snapshot with a merge conflict in it is made anew. Any other file is not ours to lose.
+        Some(source) if update && Snapshot::may_replace(&source.text) => {
+            Snapshot::parse(&source.name, &source.text).ok()
+        }
+        Some(source) => Some(Snapshot::parse(&source.name, &source.text)?),
+        None => None,
+    };
+    let changes = stored.as_ref().map(|stored| stored.changes(&now));
+    let status = match &changes {
+        Some(changes) if changes.is_empty() => Status::Unchanged,
+        _ if update => Status::Updated,
+        Some(_) => Status::Changed,
+        None => Status::Missing,
+    };
+    if status == Status::Updated {
+        output::save(path, &now.to_string(), Existing::Replace)?;
+    }
+    Ok(Checked { file: path.display().to_string(), status, changes: changes.unwrap_or_default() })
+}
+
+impl Checked {
+    pub(super) fn verdict(&self) -> Verdict {
+        Verdict::failed_if(matches!(self.status, Status::Changed | Status::Missing))
+    }
+
+    pub(super) fn document(&self) -> Document {
+        let mut document = Document::default();
+        document.paragraph(self.summary()).list(self.changes.iter().cloned());
+        document
+    }
+
+    /// For a report in a format that has no place for this.
+    pub(super) fn tell(&self) {
+        let say = if self.verdict() == Verdict::Failed { terminal::warn } else { terminal::note };
+        [self.summary()].iter().chain(&self.changes).for_each(|line| say(line));
+    }
+
+    fn summary(&self) -> String {
+        let file = &self.file;
+        match self.status {
+            Status::Unchanged => format!("The behaviour is that of the snapshot {file}."),
+            Status::Updated => format!("The snapshot {file} now holds this behaviour."),
+            Status::Changed => format!(
+                "The behaviour has changed since the snapshot {file}. To accept it, add `--update`."
+            ),
+            Status::Missing => {
+                format!("There is no snapshot {file}. To make it, run this again with `--update`.")
+            }
+        }
+    }
+}

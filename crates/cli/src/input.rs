@@ -1,0 +1,25 @@
+//! Turns arguments into setups, traces and scenes.
+
+pub(crate) mod scene;
+pub(crate) mod setup;
+pub(crate) mod trace;
+
+use std::path::Path;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use strum::VariantNames;
+
+/// Parses one of an enum's names, and lists them in help and completions.
+pub(crate) fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+/// Whether a name that is neither built in nor on the disk was meant as a path.
+fn looks_like_a_path(name: &str) -> bool {
+    let extension = Path::new(name).extension().and_then(|extension| extension.to_str());
+    name.contains(['/', '\\']) || extension.is_some_and(|it| it.starts_with(char::is_alphabetic))
+}

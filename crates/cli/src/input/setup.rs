@@ -1,0 +1,120 @@
+//! A SETUP: a built-in name, a preset file or a project, with settings after commas.
+
+use std::ops::Range;
+use std::path::Path;
+
+use substep_analysis::Setup;
+use substep_compat::support::Source;
+use substep_compat::{Error, Origin, Profile, Value};
+use substep_import::project::{Project, Scripts, is_project_file};
+
+use super::looks_like_a_path;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(crate) struct SetupOptions {
+    /// Apply the settings that a project's scripts assign, where they are constant and agree
+    #[arg(long)]
+    from_scripts: bool,
+}
+
+pub(crate) struct Loaded {
+    pub(crate) setup: Setup,
+    /// Where the setup is a project. Its own profile lacks the command line's settings.
+    pub(crate) project: Option<Project>,
+}
+
+impl SetupOptions {
+    pub(crate) fn setup(&self, spec: &str) -> Result<Setup, Error> {
+        Ok(self.load(spec)?.setup)
+    }
+
+    pub(crate) fn load(&self, spec: &str) -> Result<Loaded, Error> {
+        let head = head(spec);
+        terminal::stage(&format!("reading {head}"));
+        let path = Path::new(head);
+        let (mut project, mut name) = (None, short_name(path));
+        let mut profile = if Profile::builtin_names().any(|builtin| builtin == head) {
+            if path.exists() {
+                terminal::warn(&format!(
+                    "`{head}` means the built-in preset; for the path, write `./{head}`"
+                ));
+            }
+            name = head.to_owned();
+            Profile::builtin(head)?
+        } else if path.is_dir() || (path.exists() && is_project_file(path)) {
+            let scripts = if self.from_scripts { Scripts::Apply } else { Scripts::Warn };
+            let opened = project.insert(Project::open(path, scripts)?);
+            opened.warnings.iter().for_each(|warning| terminal::warn(warning));
+            opened.profile.clone()
+        } else if path.exists() || looks_like_a_path(head) {
+            Profile::from_file(path)?
+        } else {
+            Profile::builtin(head).map_err(|error| at(error, spec, 0..head.len()))?
+        };
+        apply_settings(&mut profile, spec, head.len())?;
+        Ok(Loaded { setup: Setup::new(name + &spec[head.len()..], profile), project })
+    }
+}
+
+/// The longest part before a comma that exists as a path, or else the part before the first.
+pub(crate) fn head(spec: &str) -> &str {
+    let commas = spec.rmatch_indices(',').map(|(at, _)| &spec[..at]);
+    let existing = [spec].into_iter().chain(commas).find(|part| Path::new(part).exists());
+    existing.unwrap_or_else(|| spec.split_once(',').map_or(spec, |(first, _)| first))
+}
+
+/// Reports must read the same on every machine, so they hold no folder.
+fn short_name(path: &Path) -> String {
+    let whole = path.canonicalize().unwrap_or_default();
+    let name = path.file_name().or(whole.file_name()).unwrap_or(path.as_os_str());
+    name.to_string_lossy().into_owned()
+}
+
+fn apply_settings(profile: &mut Profile, spec: &str, start: usize) -> Result<(), Error> {
+    let spans = assignments(spec, start);
+    let mut changes = Vec::new();
+    for span in &spans {
+        let Some((name, value)) = spec[span.clone()].split_once('=') else {
+            let error = Error::new("a setting needs a value").with_help(
+                "write `name=value`, with a point in decimals and a vector as `[0,-10,0]`",
+            );
+            return Err(at(error, spec, span.clone()));
+        };
+        changes.push((name.trim(), Value::from(value.trim().trim_matches(['"', '\'']))));
+    }
+    let unchanged = profile.clone();
+    profile.update(&changes, &Origin::CommandLine).map_err(|error| {
+        let is_at_fault =
+            |change| unchanged.clone().update(change, &Origin::Code) == Err(error.clone());
+        let culprit = changes.chunks(1).position(is_at_fault);
+        at(error, spec, culprit.map_or(start + 1..spec.len(), |index| spans[index].clone()))
+    })?;
+    for (name, value) in changes {
+        if profile.setting(name).is_some_and(|setting| setting.origin != Origin::CommandLine) {
+            let engine = &profile.engine().name;
+            terminal::warn(&format!("{engine} ignores `{name} = {value}`, and so does substep"));
+        }
+    }
+    Ok(())
+}
+
+/// The parts between commas from byte `start` on. A comma in brackets belongs to its vector.
+fn assignments(spec: &str, start: usize) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let (mut from, mut in_brackets) = (start, false);
+    for (at, character) in spec.char_indices().skip_while(|(at, _)| *at < start) {
+        match character {
+            '[' | ']' => in_brackets = character == '[',
+            ',' if !in_brackets => spans.push(std::mem::replace(&mut from, at + 1)..at),
+            _ => {}
+        }
+    }
+    spans.push(from..spec.len());
+    spans.retain(|span| !spec[span.clone()].trim().is_empty());
+    spans
+}
+
+fn at(error: Error, spec: &str, span: Range<usize>) -> Error {
+    error.at(&Source::new("command line", spec), span)
+}

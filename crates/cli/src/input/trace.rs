@@ -1,0 +1,61 @@
+//! A TRACE: a file, standard input or a built-in name.
+
+use std::path::Path;
+
+use substep_analysis::words::count;
+use substep_analysis::{builtin_trace, builtin_trace_names};
+use substep_compat::Error;
+use substep_compat::support::unknown;
+use substep_import::trace::{Options, Times, Unit, read, read_from};
+use substep_model::Trace;
+
+use super::{looks_like_a_path, one_of};
+use crate::terminal;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading a capture")]
+pub(crate) struct CaptureOptions {
+    /// Whose frames to take: a process's name or id, or a swap chain's address
+    #[arg(long, requires = "trace")]
+    process: Option<String>,
+    /// The column, JSON key or trace event that holds the times
+    #[arg(long, requires = "trace")]
+    column: Option<String>,
+    /// The unit of the times
+    #[arg(long, requires = "trace", value_parser = one_of::<Unit>(), ignore_case = true)]
+    unit: Option<Unit>,
+    /// What the times measure
+    #[arg(long, requires = "trace", value_parser = one_of::<Times>(), ignore_case = true)]
+    times: Option<Times>,
+}
+
+impl CaptureOptions {
+    pub(crate) fn load(&self, name: &str) -> Result<Trace, Error> {
+        let path = Path::new(name);
+        if let Some(builtin) = builtin_trace(name).filter(|_| !path.is_file()) {
+            return Ok(builtin);
+        }
+        terminal::stage(&format!("reading {name}"));
+        let mut options = Options::default();
+        (options.process, options.column) = (self.process.clone(), self.column.clone());
+        (options.unit, options.times) = (self.unit, self.times);
+        let capture = if name == "-" {
+            read_from("standard input", std::io::stdin().lock(), &options)?
+        } else if path.exists() || looks_like_a_path(name) {
+            read(path, &options)?
+        } else {
+            return Err(unknown("trace", name, &builtin_trace_names().collect::<Vec<_>>()));
+        };
+        terminal::note(&format!("read {}: {}", capture.trace.name, capture.summary));
+        capture.warnings.iter().for_each(|warning| terminal::warn(warning));
+        Ok(capture.trace)
+    }
+}
+
+/// A trace has been through a pacer already, so a display beside it means nothing.
+pub(crate) fn warn_of_unused_displays(displays: &[f64]) {
+    if !displays.is_empty() {
+        let displays = count(displays.len(), "display");
+        terminal::warn(&format!("a trace is never paced, so `--display` is ignored ({displays})"));
+    }
+}

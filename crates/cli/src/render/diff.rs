@@ -1,0 +1,142 @@
+//! A diff's report as a document.
+
+use substep_analysis::words::{count, distance, duration, figure, list};
+use substep_analysis::{Case, Cause, Comparison, FirstDifference, ParameterChange, Report};
+
+use super::{Block, Document, chart};
+
+/// Of each comparison's bodies, only the farthest apart are listed.
+const LISTED_BODIES: usize = 5;
+
+pub(crate) fn document(report: &Report) -> Document {
+    let mut document = Document::default();
+    document.heading(title(report)).list(report.verdict.iter().cloned());
+    document.blocks.append(&mut causes(report).blocks);
+    document.blocks.append(&mut details(report).blocks);
+    document
+}
+
+pub(super) fn title(report: &Report) -> String {
+    let names: Vec<&str> = report.setups.iter().map(|setup| setup.name.as_str()).collect();
+    format!("{} against {}", names[0], list(&names[1..]))
+}
+
+pub(super) fn causes(report: &Report) -> Document {
+    let mut document = Document::default();
+    document.heading("Why the steps differ").list(explained(report, |pair| &pair.causes));
+    document.heading("Why the bodies part").list(explained(report, |pair| &pair.body_causes));
+    document.blocks.truncate(document.blocks().len());
+    document
+}
+
+pub(super) fn details(report: &Report) -> Document {
+    let mut document = Document::default();
+    document.heading("Runs").table(
+        &["case", "setup", ">steps", ">most", ">simulated", ">owed", ">lost", "first difference"],
+        report.cases.iter().flat_map(|case| runs(report, case)),
+    );
+    document.heading("Steps per frame, from the first frame to the last");
+    document.blocks.push(Block::Chart(chart::lines(report)));
+    document.heading(format!("Bodies, against {}", report.setups[0].label)).table(
+        &["case", "setup", "body", ">apart at the end", ">at most", ">part after"],
+        report.cases.iter().flat_map(|case| bodies(report, case)),
+    );
+    let others = report.other_differences.iter().map(|change| contrast(report, change));
+    document.heading("Besides stepping (a `--scene` shows the effect)").list(others);
+    let mut notes = report.notes.clone();
+    for note in report.cases.iter().flat_map(|case| &case.notes) {
+        notes.extend((!notes.contains(note)).then(|| note.clone()));
+    }
+    document.heading("Notes").list(notes);
+    document
+}
+
+/// A line for each parameter, with the cases that it accounts for; the weightiest first.
+fn explained(report: &Report, of: fn(&Comparison) -> &Vec<Cause>) -> Vec<String> {
+    let mut found: Vec<(&ParameterChange, f64, Vec<&str>)> = Vec::new();
+    for case in &report.cases {
+        for cause in case.comparisons.iter().flat_map(of) {
+            match found.iter_mut().find(|(change, ..)| **change == cause.change) {
+                Some((_, weight, cases)) => {
+                    *weight += cause.weight;
+                    cases.push(&case.name);
+                }
+                None => found.push((&cause.change, cause.weight, vec![&case.name])),
+            }
+        }
+    }
+    found.sort_by(|a, b| a.0.setup.cmp(&b.0.setup).then(b.1.total_cmp(&a.1)));
+    let line = |(change, _, cases): (_, _, Vec<&str>)| match report.cases.len() {
+        1 => contrast(report, change),
+        all if all == cases.len() => {
+            format!("{} It shows in every case.", contrast(report, change))
+        }
+        _ => format!("{} It shows on {}.", contrast(report, change), list(&cases)),
+    };
+    found.into_iter().map(line).collect()
+}
+
+fn contrast(report: &Report, change: &ParameterChange) -> String {
+    let (first, other) = (&report.setups[0].label, &report.setups[change.setup].label);
+    let ParameterChange { parameter, from, to, .. } = change;
+    format!("`{parameter}`: {} in {first}; {} in {other}.", from.text, to.text)
+}
+
+fn runs(report: &Report, case: &Case) -> Vec<Vec<String>> {
+    let differences = case.comparisons.iter().map(|pair| match &pair.first_difference {
+        Some(first) => first_difference(first),
+        None => "none".into(),
+    });
+    let differences = [String::new()].into_iter().chain(differences);
+    let rows = case.runs.iter().zip(&report.setups).zip(differences).enumerate();
+    rows.map(|(index, ((run, setup), difference))| {
+        vec![
+            if index == 0 { case.name.clone() } else { String::new() },
+            setup.label.clone(),
+            run.steps.to_string(),
+            run.most_steps.to_string(),
+            duration(run.simulated_time),
+            duration(run.backlog),
+            duration(run.dropped),
+            difference,
+        ]
+    })
+    .collect()
+}
+
+fn first_difference(difference: &FirstDifference) -> String {
+    let [first, other] = difference.values;
+    let times = |what: &str| match duration(first) == duration(other) {
+        true => format!("{what} {} s off", figure((other - first).abs())),
+        false => format!("{what} {}", duration(other)),
+    };
+    let what = match difference.field {
+        "steps" => format!("{}, not {first}", count(other as u64, "step")),
+        "step_dt" => times("step"),
+        "backlog" => times("owes"),
+        "dt" => times("lasts"),
+        _ => times("manual"),
+    };
+    format!("frame {}: {what}", difference.frame)
+}
+
+fn bodies(report: &Report, case: &Case) -> Vec<Vec<String>> {
+    let mut rows = Vec::new();
+    for pair in &case.comparisons {
+        let mut gaps: Vec<_> = pair.bodies.iter().collect();
+        gaps.sort_by(|a, b| b.end_distance.total_cmp(&a.end_distance));
+        let start = [case.name.clone(), report.setups[pair.setup].label.clone()];
+        for gap in gaps.iter().take(LISTED_BODIES) {
+            let parts = gap.parts_at.map_or("never".into(), duration);
+            let end =
+                [gap.name.clone(), distance(gap.end_distance), distance(gap.max_distance), parts];
+            rows.push([&start[..], &end].concat());
+        }
+        if gaps.len() > LISTED_BODIES {
+            let mut more: [String; 4] = Default::default();
+            more[0] = format!("{} more", gaps.len() - LISTED_BODIES);
+            rows.push([&start[..], &more].concat());
+        }
+    }
+    rows
+}
