@@ -15,7 +15,8 @@ pub(crate) fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
     T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+    PossibleValuesParser::new(T::VARIANTS)
+        .try_map(|name| name.parse::<T>().map_err(|_| "unknown name"))
 }
 
 /// Whether a name that is neither built in nor on the disk was meant as a path.
