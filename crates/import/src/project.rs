@@ -45,7 +45,7 @@ pub enum Scripts {
 ///
 /// let project = Project::open(folder.path(), Scripts::Warn)?;
 /// assert_eq!(project.profile.base(), Some("godot"));
-/// assert_eq!(project.profile.stepper().advance(0.02).steps, 2);
+/// assert_eq!(project.profile.config().step.seconds(), 1.0 / 120.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -30,6 +30,7 @@ pub fn read(path: &Path) -> Result<Scene, Error> {
     let name = path.display().to_string();
     let input = Input::new(&name, input::open(path)?)?;
     let scene = match Json::starts(&input) {
+        true if is_from_cocos(input.window()) => return crate::project::read_cocos_scene(path),
         true => json::read_file(Json::new(input)),
         false => from_toml(&input.into_source(MAX_TOML_BYTES)?),
     };
@@ -50,6 +51,11 @@ pub fn builtin(name: &str) -> Option<Scene> {
 /// The names that [`builtin`] knows.
 pub fn builtin_names() -> impl Iterator<Item = &'static str> {
     BUILT_IN.into_iter().map(|(name, _)| name)
+}
+
+/// Cocos writes one list of objects. A scene of ours is never a list.
+fn is_from_cocos(json: &[u8]) -> bool {
+    json.trim_ascii_start().starts_with(b"[")
 }
 
 fn from_toml(source: &Source) -> Result<Scene, Error> {

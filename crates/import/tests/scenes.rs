@@ -81,5 +81,69 @@ fn a_faulty_scene_names_the_place_and_the_mend() {
         ball(&ball("")),
         "{\"body\": [\n{\"shape\": {\"ball\": -1}}]}".into(),
     ];
-    assert_snapshot!(files.map(|file| read_file(file).unwrap_err()).join("\n\n"), @"");
+    assert_snapshot!(files.map(|file| read_file(file).unwrap_err()).join("\n\n"), @r#"
+    the scene has no bodies
+     --> scene
+      = help: add a `[[body]]` table with `shape = { ball = 0.5 }`
+
+    unknown key `gravity`
+     --> scene:1:1
+      |
+    1 | gravity = [0, -20, 0]
+      | ^^^^^^^
+      = help: the world's gravity is a setting: `cocos,gravity=[0,-20,0]`
+
+    `body` must be a list, found a table
+     --> scene:1:1
+      |
+    1 | [body]
+      | ^^^^^^
+      = help: write `[[body]]`
+
+    unknown shape `sphere`
+     --> scene:2:11
+      |
+    2 | shape = { sphere = 1 }
+      |           ^^^^^^
+      = help: write `ball`
+
+    unknown key `postion`
+     --> scene:4:1
+      |
+    4 | postion = [0, 1, 0]
+      | ^^^^^^^
+      = help: did you mean `position`?
+
+    `position` must be three numbers, found 2
+     --> scene:4:12
+      |
+    4 | position = [0, 1]
+      |            ^^^^^^
+      = help: write, for example, `position = [0, 1, 0]`
+
+    `mass` must be greater than 0, found 0
+     --> scene:4:8
+      |
+    4 | mass = 0
+      |        ^
+      = help: give kilograms; for a body that never moves, write `type = "fixed"`
+
+    `velocity` must be a finite number, found nan
+     --> scene:4:13
+      |
+    4 | velocity = [nan, 0, 0]
+      |             ^^^
+      = help: write, for example, `velocity = [0, 1, 0]`
+
+    two bodies are named `a`
+     --> scene:5:8
+      |
+    5 | name = "a"
+      |        ^^^
+      = help: reports tell bodies apart by name; rename one
+
+    in `body[0]`: `ball` must be greater than 0, found -1.0
+     --> scene:2
+      = help: write, for example, `ball = 1`
+    "#);
 }

@@ -26,10 +26,10 @@ const MAIN: &str = "BeginMainThreadFrame";
 fn callbacks_are_sorted_and_the_displays_ticks_ignored() {
     let all =
         events(5, &[(FIRE, 66), ("BeginFrame", 32), (FIRE, 0), ("BeginFrame", 48), (FIRE, 16)]);
-    assert_snapshot!(clean(trace(&all), "", &[16.0, 50.0]), @"");
+    assert_snapshot!(clean(trace(&all), "", &[16.0, 50.0]), @"Chrome trace, process 5, `FireAnimationFrame`, timestamps in us, 2 frames, 30.3 fps");
     clean(format!("[{all}]"), "", &[16.0, 50.0]);
     clean(trace(&all), "--column BeginFrame", &[16.0]);
-    assert_snapshot!(warned(format!("[{all}{{\"name\":\"Fi"), "", &[16.0, 50.0]), @"");
+    assert_snapshot!(warned(format!("[{all}{{\"name\":\"Fi"), "", &[16.0, 50.0]), @"the JSON is cut short; read the frames before the cut");
 }
 
 #[test]
@@ -44,7 +44,13 @@ fn two_animating_pages_need_a_choice() {
     let game = idle + &events(5, &[(FIRE, 0), (FIRE, 16)]);
     clean(trace(&game), "", &[16.0]);
     let both = trace(&(game + &events(6, &[(FIRE, 0), (FIRE, 33)])));
-    assert_snapshot!(refused(&both, ""), @"");
+    assert_snapshot!(refused(&both, ""), @"
+    the capture mixes several sources of frames:
+      process 5, thread 1: 1 frame
+      process 6, thread 1: 1 frame
+     --> capture
+      = help: choose one, as in `--process 5`
+    ");
     clean(both, "--process 6", &[33.0]);
 }
 
@@ -54,5 +60,9 @@ fn a_trace_may_be_gzipped() {
     packer.write_all(trace(&events(5, &[(FIRE, 0), (FIRE, 16)])).as_bytes()).unwrap();
     let packed = packer.finish().unwrap();
     clean(&packed, "", &[16.0]);
-    assert_snapshot!(refused(&packed[..packed.len() / 2], ""), @"");
+    assert_snapshot!(refused(&packed[..packed.len() / 2], ""), @"
+    the gzip file is damaged or cut short
+     --> capture
+      = help: save it again
+    ");
 }

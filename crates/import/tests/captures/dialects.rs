@@ -87,22 +87,42 @@ fn a_short_last_number_is_no_cut() {
 #[test]
 fn rows_that_are_no_frames_are_left_out_with_a_warning() {
     let file = FILE.replace("1020.125", "NA") + "Total,126,31.917,\nExported by a tool\n";
-    assert_snapshot!(warned(file, "", &[16.667, 15.25]), @"");
+    assert_snapshot!(warned(file, "", &[16.667, 15.25]), @"
+    left out 1 row without a time, from line 3
+    left out 1 row of totals, from line 5
+    left out line 6, which is cut short
+    ");
     clean(FILE.repeat(2), "", &FRAMES.repeat(2));
 }
 
 #[test]
 fn a_damaged_row_among_the_frames_is_refused() {
-    assert_snapshot!(refused(FILE.replace("1020.125", "#DIV/0!"), ""), @"");
-    assert_snapshot!(refused(FILE.replace(",1020.125,b", ""), ""), @"");
-    assert_snapshot!(refused("16.5\n17\n16,667\n16.5\n", ""), @"");
+    assert_snapshot!(refused(FILE.replace("1020.125", "#DIV/0!"), ""), @"
+    `MsBetweenPresents` must be a number, found `#DIV/0!`
+     --> capture:3
+      = help: mend that line, or remove it
+    ");
+    assert_snapshot!(refused(FILE.replace(",1020.125,b", ""), ""), @"
+    the row ends before `MsBetweenPresents`
+     --> capture:3
+      = help: mend that line, or remove it
+    ");
+    assert_snapshot!(refused("16.5\n17\n16,667\n16.5\n", ""), @"
+    a frame time must be a number, found `16,667`
+     --> capture:3
+      = help: mend that line, or remove it
+    ");
 }
 
 #[test]
 fn decimal_commas_between_commas_are_refused() {
     let file =
         "Frame Offset, Frame Time (ms), Time from first frame (ms)\n0,16,5,0\n1,20,25,16,5\n";
-    assert_snapshot!(refused(file, ""), @"");
+    assert_snapshot!(refused(file, ""), @"
+    the rows have 5 cells, but the header has 3
+     --> capture
+      = help: decimal commas need semicolons between the cells; otherwise name every column
+    ");
 }
 
 proptest! {

@@ -36,7 +36,15 @@ fn endless_input_is_refused() {
         refusal("{\"dt\": [1], \"other\": ", "["),
         refusal("{\"dt\": [1], \"events\": [", "["),
     ];
-    assert_snapshot!(refusals.join("\n"), @"");
+    assert_snapshot!(refusals.join("\n"), @"
+    this is a binary file, which substep does not read
+    found no frame times in the file
+    the line is over the limit of 16 MiB
+    the text is over the limit of 16 MiB without a frame
+    the JSON is over the limit of 16 MiB without a value
+    the JSON is over the limit of 100000 levels
+    the JSON is over the limit of 32 levels or 1000000 parts in one value
+    ");
 }
 
 #[test]

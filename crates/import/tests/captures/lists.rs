@@ -13,9 +13,13 @@ fn the_unit_is_the_one_that_gives_a_games_frame_rate() {
     for list in ["0.0165\n0.02\n0.016", "16.5\n20\n16", "16500\n20000\n16000", "165e5\n2e7\n16e6"] {
         assert!(clean(list, "", &FRAMES).contains("(assumed)"));
     }
-    assert_snapshot!(warned("500\n480\n", "", &[500.0, 480.0]), @"");
-    assert_snapshot!(refused("0.5\n0.48\n", ""), @"");
-    assert_snapshot!(clean("0.5\n0.48\n", "--unit s", &[500.0, 480.0]), @"");
+    assert_snapshot!(warned("500\n480\n", "", &[500.0, 480.0]), @"the file states no unit; ms is assumed, which makes a typical frame of 480 2.08 fps; pass `--unit` if that is wrong");
+    assert_snapshot!(refused("0.5\n0.48\n", ""), @"
+    the unit is unclear: a typical frame of 0.48 is 2.08 fps in s, 2080 fps in ms
+     --> capture
+      = help: pass `--unit s` or `--unit ms`
+    ");
+    assert_snapshot!(clean("0.5\n0.48\n", "--unit s", &[500.0, 480.0]), @"list, durations in s, 2 frames, 2.0 fps");
 }
 
 #[test]
@@ -34,7 +38,7 @@ fn numbers_that_keep_rising_are_timestamps() {
 
 #[test]
 fn a_few_rising_numbers_get_a_warning() {
-    assert_snapshot!(warned("[16.6, 16.7, 16.8]", "", &[16.6, 16.7, 16.8]), @"");
+    assert_snapshot!(warned("[16.6, 16.7, 16.8]", "", &[16.6, 16.7, 16.8]), @"these few rising numbers are taken as durations; pass `--times timestamps` if that is wrong");
     warned("[100, 116, 133]", "", &[16.0, 17.0]);
     clean("[0, 16, 33]", "", &[16.0, 17.0]);
 }
@@ -42,7 +46,11 @@ fn a_few_rising_numbers_get_a_warning() {
 #[test]
 fn a_clock_that_goes_back_is_refused() {
     let two_runs: String = (0..40).map(|frame| format!("{}\n", frame % 20 * 16)).collect();
-    assert_snapshot!(refused(two_runs, ""), @"");
+    assert_snapshot!(refused(two_runs, ""), @"
+    timestamp number 21 goes back in time, from 304.0 to 0.0
+     --> capture
+      = help: keep one run in the file; for durations, pass `--times durations`
+    ");
 }
 
 #[test]
@@ -67,9 +75,18 @@ fn a_header_names_the_column_and_the_unit() {
 #[test]
 fn an_unclear_column_is_chosen_by_name_or_number() {
     let file = "cpu,gpu\n9,16.5\n8,20\n9,16\n";
-    assert_snapshot!(refused(file, ""), @"");
-    assert_snapshot!(refused(file, "--column gpuu"), @"");
+    assert_snapshot!(refused(file, ""), @"
+    it is unclear which column holds the frame times
+     --> capture
+      = help: choose with `--column` among `cpu`, `gpu`
+    ");
+    assert_snapshot!(refused(file, "--column gpuu"), @"
+    unknown column `gpuu`
+     --> capture
+      = help: did you mean `gpu`?
+    ");
     clean(file, "--column GPU", &FRAMES);
+    clean("cpu,gpu\n9,16\n8,20\n9,16\n", "--column gpu", &[16.0, 20.0, 16.0]);
     clean(file, "--column 2", &FRAMES);
 }
 
@@ -86,7 +103,11 @@ fn json_of_any_usual_shape_reads() {
         clean(file, "", &FRAMES);
     }
     clean("[[1, 16.5], [2, 20], [3, 16]]", "--column 2", &FRAMES);
-    assert_snapshot!(refused(r#"{"a": {"dt": [16]}, "b": {"dt": [20]}}"#, ""), @"");
+    assert_snapshot!(refused(r#"{"a": {"dt": [16]}, "b": {"dt": [20]}}"#, ""), @"
+    it is unclear which column holds the frame times
+     --> capture
+      = help: choose with `--column` among `a.dt`, `b.dt`
+    ");
     clean(r#"{"a": {"dt": [16]}, "b": {"dt": [20]}}"#, "--column b.dt", &[20.0]);
 }
 
@@ -102,7 +123,7 @@ fn a_trace_is_read_exactly_and_its_other_keys_are_ignored() {
 
 #[test]
 fn a_traces_odd_frames_are_kept_with_a_warning() {
-    assert_snapshot!(warned(r#"{"dt": [0.016, -0.5]}"#, "", &[16.0, -500.0]), @"");
-    assert_snapshot!(warned(r#"{"dt": [16, 17]}"#, "", &[16e3, 17e3]), @"");
+    assert_snapshot!(warned(r#"{"dt": [0.016, -0.5]}"#, "", &[16.0, -500.0]), @"1 frame with a negative, infinite or NaN time, from frame 1, will be flagged and run no step");
+    assert_snapshot!(warned(r#"{"dt": [16, 17]}"#, "", &[16e3, 17e3]), @"read in s, a typical frame lasts 16.0 s; pass `--unit` if that is wrong");
     clean(r#"{"dt": [16, 17]}"#, "--unit ms", &[16.0, 17.0]);
 }

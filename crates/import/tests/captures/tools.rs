@@ -22,7 +22,13 @@ fn every_presentmon_version_gives_the_game_loops_time() {
     ];
     let summaries =
         versions.map(|(names, rows)| clean(presentmon(names, &rows), "", &[16.5, 20.0]));
-    assert_snapshot!(summaries.join("\n"), @"");
+    assert_snapshot!(summaries.join("\n"), @"
+    PresentMon, game.exe (42), `MsBetweenPresents`, durations in ms, 2 frames, 54.8 fps
+    PresentMon, game.exe (42), `msBetweenPresents`, durations in ms, 2 frames, 54.8 fps
+    PresentMon, game.exe (42), `CPUBusy` + `CPUWait`, durations in ms, 2 frames, 54.8 fps
+    PresentMon, game.exe (42), `FrameTime`, durations in ms, 2 frames, 54.8 fps
+    PresentMon, game.exe (42), `MsBetweenPresents`, durations in ms, 2 frames, 54.8 fps
+    ");
 }
 
 const MIXED: &str = "Application,ProcessID,SwapChainAddress,MsBetweenPresents
@@ -37,8 +43,23 @@ GameLauncher.exe,44,0x00C1,100
 
 #[test]
 fn mixed_processes_are_listed() {
-    assert_snapshot!(refused(MIXED, ""), @"");
-    assert_snapshot!(refused(MIXED, "--process game"), @"");
+    assert_snapshot!(refused(MIXED, ""), @"
+    the capture mixes several sources of frames:
+      dwm.exe (7), swap chain 0x00A1: 2 frames
+      Game.exe (42), swap chain 0x00B1: 2 frames
+      dwm.exe (7), swap chain 0x00A2: 1 frame
+      Game.exe (43), swap chain 0x00B1: 1 frame
+      GameLauncher.exe (44), swap chain 0x00C1: 1 frame
+     --> capture
+      = help: choose one, as in `--process 42`
+    ");
+    assert_snapshot!(refused(MIXED, "--process game"), @"
+    `game` fits several sources of frames:
+      Game.exe (42), swap chain 0x00B1: 2 frames
+      Game.exe (43), swap chain 0x00B1: 1 frame
+     --> capture
+      = help: choose one, as in `--process 42`
+    ");
     assert!(refused(MIXED, "--process 4").starts_with("the capture has no frames of `4`"));
 }
 
@@ -60,7 +81,7 @@ fn generated_frames_are_not_the_games() {
     };
     let expected = [20.0, 22.0];
     let own_time = file("FrameTime", [(made, "0"), (own, "20"), (made, "0"), (own, "22")]);
-    assert_snapshot!(warned(own_time, "", &expected), @"");
+    assert_snapshot!(warned(own_time, "", &expected), @"counted only the game's own frames, and not 2 generated frames");
     let shared = [(made, "9"), (own, "11"), (made, "12"), (own, "10")];
     warned(file("MsBetweenPresents", shared), "", &expected);
     let repeated = [("AMD AFMF", "20"), (own, "20"), ("AMD AFMF", "22"), (own, "22")];
@@ -86,9 +107,13 @@ fn capframex_runs_are_joined_or_chosen() {
         {"CaptureData": {"TimeInSeconds": [0, 1], "MsBetweenPresents": [16.5, 20], "X": null}},
         {"SensorData": {"Values": [1, 2]}, "CaptureData": {"MsBetweenPresents": [30]}}
     ], "Info": {"ProcessName": "game.exe"}}"#;
-    assert_snapshot!(warned(file, "", &[16.5, 20.0, 30.0]), @"");
-    assert_snapshot!(clean(file, "--process 2", &[30.0]), @"");
-    assert_snapshot!(refused(file, "--process other.exe"), @"");
+    assert_snapshot!(warned(file, "", &[16.5, 20.0, 30.0]), @"joined the capture's 2 runs; `--process 1` takes the first");
+    assert_snapshot!(clean(file, "--process 2", &[30.0]), @"CapFrameX, run 2, `MsBetweenPresents`, durations in ms, 1 frame, 33.3 fps");
+    assert_snapshot!(refused(file, "--process other.exe"), @"
+    the capture has no process or run `other.exe`
+     --> capture
+      = help: leave `--process` out, or give a run from 1 to 2
+    ");
 }
 
 fn mangohud(rows: &str) -> String {
@@ -109,7 +134,7 @@ fn mangohuds_unit_comes_from_its_frame_rate() {
 #[test]
 fn rows_that_are_samples_get_a_warning() {
     let file = mangohud("250,4,9,100000000\n200,5,9,200000000\n250,4,9,300000000\n");
-    assert_snapshot!(warned(file, "", &[4.0, 5.0, 4.0]), @"");
+    assert_snapshot!(warned(file, "", &[4.0, 5.0, 4.0]), @"the rows are samples taken every 100 ms, not consecutive frames, so frames and hitches between them are missing; capture with `log_interval=0`");
     let own_log = "time_s,frame_ms\n1,16\n2,17\n3,16\n";
     assert!(warned(own_log, "", &[16.0, 17.0, 16.0]).contains("samples taken every 1000 ms"));
 }
@@ -132,7 +157,7 @@ fn unreals_closing_header_and_metadata_are_no_frames() {
                 [Boss],9,33.3,20,1,2\n\
                 EVENTS,GameThreadTime,MaxFrameTime,FrameTime,New,Newer\n\
                 [HasHeaderRowAtEnd],1,[targetframerate],60,[commandline],\" \"My.uproject\"\"\n";
-    assert_snapshot!(clean(file, "", &[16.5, 20.0]), @"");
+    assert_snapshot!(clean(file, "", &[16.5, 20.0]), @"Unreal CSV profiler, `FrameTime`, durations in ms, 2 frames, 54.8 fps");
 }
 
 #[test]
@@ -142,7 +167,11 @@ fn unitys_comparison_needs_a_side_and_loses_its_padding() {
     clean(single, "", &[16.5, 20.0]);
     let both = "Frame Offset, Left Frame Time (ms), Right Frame Time (ms), Frame Time Diff (ms)\n\
                 0,16.5,30,13.5\n1,20,0,-20\n";
-    assert_snapshot!(refused(both, ""), @"");
+    assert_snapshot!(refused(both, ""), @"
+    it is unclear which column holds the frame times
+     --> capture
+      = help: choose with `--column` among `Left Frame Time (ms)`, `Right Frame Time (ms)`
+    ");
     clean(both, "--column right frame time", &[30.0]);
 }
 
@@ -160,14 +189,20 @@ fn gfxinfo(window: &str, rows: &[(u32, u64)]) -> String {
 fn gfxinfo_gives_the_time_between_vsyncs() {
     let main = |rows| gfxinfo("Main/android.view.ViewRootImpl@a1", rows);
     let first = main(&[(0, 0), (0, 16), (0, 48)]);
-    assert_snapshot!(clean(&first, "", &[16.0, 32.0]), @"");
+    assert_snapshot!(clean(&first, "", &[16.0, 32.0]), @"Android gfxinfo, com.game, `Vsync`, timestamps in ns, 2 frames, 41.7 fps");
     let overlapping = first.clone() + &main(&[(0, 16), (0, 48), (0, 65)]);
     clean(overlapping, "", &[16.0, 32.0, 17.0]);
     let apart = first.clone() + &main(&[(0, 548)]);
-    assert_snapshot!(warned(apart, "", &[16.0, 32.0, 500.0]), @"");
-    assert_snapshot!(warned(main(&[(1, 0), (0, 16), (0, 48)]), "", &[32.0]), @"");
+    assert_snapshot!(warned(apart, "", &[16.0, 32.0, 500.0]), @"the dumps do not overlap in 1 place, each of which shows as one long frame; dump more often");
+    assert_snapshot!(warned(main(&[(1, 0), (0, 16), (0, 48)]), "", &[32.0]), @"left out 1 row whose `Flags` is not 0, as Android advises");
     let two = first + &gfxinfo("Dialog/android.view.ViewRootImpl@b2", &[(0, 0), (0, 8)]);
-    assert_snapshot!(refused(&two, ""), @"");
+    assert_snapshot!(refused(&two, ""), @"
+    the capture mixes several sources of frames:
+      com.game/com.game.Main, window a1: 2 frames
+      com.game/com.game.Dialog, window b2: 1 frame
+     --> capture
+      = help: choose one, as in `--process com.game/com.game.Main`
+    ");
     clean(two, "--process dialog", &[8.0]);
 }
 
@@ -176,6 +211,6 @@ fn surfaceflinger_leaves_out_empty_and_pending_rows() {
     let file = "16666666\n0\t0\t0\n7000000000\t7010000000\t7001000000\n\
                 7016000000\t7026000000\t7017000000\n7040000000\t7059000000\t7041000000\n\
                 7060000000\t9223372036854775807\t7061000000\n\n";
-    assert_snapshot!(clean(file, "", &[16.0, 33.0]), @"");
+    assert_snapshot!(clean(file, "", &[16.0, 33.0]), @"Android SurfaceFlinger, `2`, timestamps in ns, 2 frames, 40.8 fps");
     clean(file.repeat(2), "", &[16.0, 33.0]);
 }

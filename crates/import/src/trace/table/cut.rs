@@ -10,8 +10,8 @@ const CONVINCING: usize = 8;
 
 /// What the whole rows of a table have in common.
 pub(super) struct WholeRows {
-    /// They go on after the last cell that is needed.
-    go_on: bool,
+    /// How many there are, if all go on after the last cell that is needed; otherwise 0.
+    go_on: usize,
     /// Their times are padded with zeros to this many decimals.
     decimals: usize,
     times: Pattern,
@@ -30,7 +30,7 @@ impl WholeRows {
         let parse = |row: &Vec<String>| layout.notation.parse(row.get(layout.time)?.as_bytes());
         let all_but_last = &head.sample[..head.sample.len().saturating_sub(1)];
         let rows: Vec<&Vec<String>> = all_but_last.iter().filter(|r| parse(r).is_some()).collect();
-        let go_on = !rows.is_empty() && rows.iter().all(|row| row.len() > wanted);
+        let go_on = if rows.iter().all(|row| row.len() > wanted) { rows.len() } else { 0 };
         if rows.len() < CONVINCING {
             return Self { go_on, decimals: 0, times: Pattern::Unknown };
         }
@@ -52,7 +52,8 @@ impl WholeRows {
     /// `previous` is the time in the row before.
     #[cold]
     pub(super) fn is_cut(&self, row: &Row<'_>, cell: &[u8], value: f64, previous: f64) -> bool {
-        if row.more || self.go_on {
+        // OCAT's first row alone has more cells, so one row proves little.
+        if row.more || self.go_on > usize::from(row.has_line_end()) {
             return !row.more;
         }
         // Lost digits can only lower a number.

@@ -151,7 +151,7 @@ fn of_plain_table(lines: &[Line<'_>], options: &Options) -> Option<Head> {
         lines.iter().filter(|line| !is_comment(line.text)).filter(has_digit).collect();
     // Titles and totals are at the edges, so the middle shows what a row looks like.
     let middle = rows.get(rows.len() / 2);
-    let delimiter = middle.map_or(b',', |middle| delimiter(&rows, middle));
+    let delimiter = middle.map_or(b',', |middle| delimiter(lines, &rows, middle));
     let numeric = |line: &Line<'_>| -> Vec<bool> {
         line.cells(delimiter).iter().map(|cell| is_number(cell)).collect()
     };
@@ -210,13 +210,30 @@ fn of_named_times(above: &[Line<'_>], options: &Options, delimiter: u8) -> Optio
     })
 }
 
-fn delimiter(rows: &[&Line<'_>], middle: &Line<'_>) -> u8 {
+fn delimiter(lines: &[Line<'_>], rows: &[&Line<'_>], middle: &Line<'_>) -> u8 {
     let whole = |line: &Line<'_>| line.cells(NO_DELIMITER).first().is_some_and(|c| is_number(c));
     if !whole(middle) {
         let splits = |&delimiter: &u8| middle.cells(delimiter).iter().any(|cell| is_number(cell));
         return middle.delimiters().chain([BLANKS]).find(splits).unwrap_or(NO_DELIMITER);
     }
-    // `12,5` is one number, unless the numbers before the commas count the rows.
+    // `12,5` is one number, unless other lines show that commas part cells.
+    let only_splits = |line: &&Line<'_>| {
+        !whole(line) && line.text.contains(&b',') && line.cells(b',').iter().all(|c| is_number(c))
+    };
+    let heads_two = |line: &Line<'_>| {
+        let is_name = |cell: &String| !is_number(cell) && names::unit(cell).is_none();
+        let cells = line.cells(b',');
+        cells.len() == 2 && cells.iter().all(is_name) && !line.text.contains(&b' ')
+    };
+    let mut numbers = rows.iter().filter(|line| !line.has_letters());
+    if numbers.clone().all(|line| line.text.trim_ascii_end().ends_with(b","))
+        && middle.text.contains(&b',')
+        || numbers.all(|line| line.text.contains(&b','))
+            && (rows.iter().any(only_splits) || lines.iter().any(heads_two))
+    {
+        return b',';
+    }
+    // Or the numbers before the commas count the rows.
     let count = |line: &&Line<'_>| match &line.cells(b',')[..] {
         [count, _, ..] => count.parse::<u32>().ok(),
         _ => None,
