@@ -41,8 +41,9 @@ impl<'a> Mender<'a> {
             brings: Vec::new(),
         });
         mends.extend(advice);
-        // A mend that brings nothing worse comes first.
-        mends.sort_by_key(|mend| mend.brings.iter().map(|hazard| hazard.severity()).max());
+        // A mend that brings something worse comes last.
+        let severity = sighting.hazard.severity();
+        mends.sort_by_key(|mend| mend.brings.iter().any(|other| other.severity() > severity));
         mends
     }
 

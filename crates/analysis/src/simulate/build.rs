@@ -22,7 +22,8 @@ pub(super) fn insert(
     let colliders: Vec<_> = body.colliders.iter().map(|part| collider(part, engine)).collect();
     let volume: Real =
         colliders.iter().map(|collider| collider.shape.mass_properties(1.0).mass()).sum();
-    let density = body.mass as Real / volume;
+    // A body without a shape has the mass and the inertia of a 1 m cube of that weight.
+    let density = body.mass as Real / if colliders.is_empty() { 1.0 } else { volume };
     let start = pose(body.position, body.rotation);
     if !(density.is_normal() && density > 0.0 && start.is_finite()) {
         return Err(Error::new(format!(
@@ -31,7 +32,12 @@ pub(super) fn insert(
         ))
         .with_help("use finite numbers, and a mass and a size above 0"));
     }
-    let handle = world.insert_body(rigid_body(body, engine).pose(start));
+    let mut built = rigid_body(body, engine).pose(start);
+    if colliders.is_empty() {
+        let cube = MassProperties::from_cuboid(density, Vector::splat(0.5));
+        built = built.additional_mass_properties(cube);
+    }
+    let handle = world.insert_body(built);
     for collider in colliders {
         world.insert_collider(collider.density(density), Some(handle));
     }
