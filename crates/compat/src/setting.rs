@@ -150,7 +150,8 @@ impl Setting {
             let joiner = if expected.is_empty() { "" } else { " or " };
             expected += &format!("{joiner}one of {}", quoted_list(&words));
         }
-        let default = format!("{} {}", self.default.quoted(), self.unit);
+        let unit = if self.kind == SettingType::Integer { "" } else { &self.unit };
+        let default = format!("{} {unit}", self.default.quoted());
         Error::new(format!("`{}` must be {expected}, found {}", self.name, value.quoted()))
             .with_help(format!("the default is {}. {}", default.trim_end(), self.help).trim_end())
     }

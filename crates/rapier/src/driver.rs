@@ -8,10 +8,10 @@ use web_time::Instant;
 
 use crate::awake::Awake;
 use crate::call::Inbox;
-use crate::dynamics::{Dynamics, clear_all_forces, configure_solver};
+use crate::dynamics::{Dynamics, clear_all_forces};
 use crate::kinematic::Kinematics;
 use crate::shown::Shown;
-use crate::{Call, Defaults};
+use crate::{Call, Defaults, solver};
 
 /// Advances one rapier world as a profile's engine would.
 ///
@@ -106,7 +106,7 @@ impl Driver {
         match &mut self.dynamics {
             Some(dynamics) => dynamics.set_rules(bodies, fixed_step),
             None => {
-                configure_solver(&mut world.integration_parameters);
+                solver::configure(&mut world.integration_parameters);
                 self.dynamics = Some(Dynamics::new(bodies, fixed_step));
             }
         }

@@ -8,15 +8,10 @@ use substep_compat::{Bodies, ForceLifetime, Integration};
 
 use crate::awake::Awake;
 use crate::per_body::PerBody;
+use crate::solver::{restore_bounce, stiffen_joints};
 
-/// One substep makes flight exact. It needs more iterations than four do to keep a stack still.
-pub(crate) fn configure_solver(solver: &mut IntegrationParameters) {
-    solver.num_solver_iterations = 1;
-    solver.num_internal_pgs_iterations = 8;
-    solver.num_internal_stabilization_iterations = 4;
-    solver.warmstart_joints = true;
-    solver.normalized_max_linear_velocity = Real::MAX;
-}
+/// A step that takes this many steps' worth of gravity off a fall was an impact.
+const IMPACT: Real = 6.0;
 
 #[derive(Debug)]
 pub(crate) struct Dynamics {
@@ -26,6 +21,8 @@ pub(crate) struct Dynamics {
     /// Rises whenever what the records cache goes stale.
     edition: u64,
     records: PerBody<Record>,
+    /// The numbers of joints and of bodies at the latest step.
+    population: [usize; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,11 +36,20 @@ struct Record {
     fixed_step: f64,
     /// The sleep speed and time that we gave the body, to tell them from the game's own.
     sleep: Option<[Real; 2]>,
+    /// Its velocity before the step, times gravity.
+    fall: Real,
 }
 
 impl Dynamics {
     pub(crate) fn new(rules: Bodies, fixed_step: f64) -> Self {
-        Self { rules, fixed_step, step: 0.0, edition: 1, records: PerBody::default() }
+        Self {
+            rules,
+            fixed_step,
+            step: 0.0,
+            edition: 1,
+            records: PerBody::default(),
+            population: [0; 2],
+        }
     }
 
     pub(crate) fn set_rules(&mut self, rules: Bodies, fixed_step: f64) {
@@ -56,9 +62,14 @@ impl Dynamics {
             self.step = step;
             self.edition += 1;
         }
+        let population = [world.impulse_joints.len(), world.bodies.len()];
+        if std::mem::replace(&mut self.population, population) != population {
+            stiffen_joints(world);
+        }
         let (order, gravity) = (self.rules.integration, world.gravity);
         for &handle in &awake.expected {
             let Some(record) = self.record(&mut world.bodies, handle) else { continue };
+            record.fall = world.bodies[handle].linvel().dot(gravity);
             let ([linear, angular], damped) = (record.lost, record.numbers != [0.0; 2]);
             if !damped {
                 continue;
@@ -79,13 +90,18 @@ impl Dynamics {
     /// `last` is true for the last step of an update.
     pub(crate) fn after_step(&mut self, world: &mut PhysicsWorld, awake: &Awake, last: bool) {
         let clears_forces = last || self.rules.force_lifetime == ForceLifetime::Step;
+        let impact = IMPACT * world.gravity.length_squared() * self.step as Real;
         for &handle in &awake.expected {
             let Some(body) = world.bodies.get(handle).filter(|body| body.is_dynamic()) else {
                 continue;
             };
-            let Record { numbers, lost, .. } = *self.records.entry(handle);
+            let Record { numbers, lost, fall, .. } = *self.records.entry(handle);
+            let landed = fall > impact && body.linvel().dot(world.gravity) < fall - impact;
             if clears_forces && is_pushed(body) {
                 clear_forces(&mut world.bodies[handle]);
+            }
+            if landed {
+                restore_bounce(world, handle, self.step as Real);
             }
             if numbers != [0.0; 2] {
                 let body = &mut world.bodies[handle];
@@ -108,7 +124,7 @@ impl Dynamics {
     /// Turns a step that rapier damped in its own way into the engine's.
     fn redo_damping(&mut self, world: &mut PhysicsWorld, handle: RigidBodyHandle) {
         let (order, step) = (self.rules.integration, self.step as Real);
-        let Some(&Record { numbers, lost, .. }) = self.record(&mut world.bodies, handle) else {
+        let Some(&mut Record { numbers, lost, .. }) = self.record(&mut world.bodies, handle) else {
             return;
         };
         if numbers == [0.0; 2] {
@@ -133,7 +149,11 @@ impl Dynamics {
 
     /// The up-to-date record of a dynamic body.
     #[inline]
-    fn record(&mut self, bodies: &mut RigidBodySet, handle: RigidBodyHandle) -> Option<&Record> {
+    fn record(
+        &mut self,
+        bodies: &mut RigidBodySet,
+        handle: RigidBodyHandle,
+    ) -> Option<&mut Record> {
         let body = bodies.get(handle).filter(|body| body.is_dynamic())?;
         let numbers = [body.linear_damping(), body.angular_damping()];
         let record = self.records.entry(handle);

@@ -32,6 +32,7 @@ mod dynamics;
 mod kinematic;
 mod per_body;
 mod shown;
+mod solver;
 
 pub use call::Call;
 pub use defaults::Defaults;

@@ -110,6 +110,17 @@ fn a_first_bounce_is_within_5_percent_of_plain_rapiers() {
 }
 
 #[test]
+fn a_bouncing_ball_comes_to_rest() {
+    for (name, mut game) in games() {
+        add_ground(&mut game.world, Rotation::IDENTITY, 0.7);
+        let ball = RigidBodyBuilder::dynamic().translation(Vector::Y * 2.0);
+        let (ball, _) = game.world.insert(ball, ColliderBuilder::ball(0.5).restitution(0.7));
+        game.play(600, FRAME);
+        assert!(game.world.bodies[ball].is_sleeping(), "{name}");
+    }
+}
+
+#[test]
 fn a_slide_is_within_5_percent_of_plain_rapiers() {
     for (name, game) in games() {
         let paths = beside_plain_rapier(game, |world| {

@@ -143,7 +143,9 @@ fn a_frame_time_that_is_no_time_never_reaches_rapier() {
         let ball = game.floating(RigidBodyBuilder::dynamic().linvel(Vector::X));
         for dt in [f64::NAN, f64::INFINITY, -1.0] {
             assert!(game.play(1, dt).is_empty());
-            game.driver.manual_step(&mut game.world, dt, &(), |_, _| panic!("{preset} stepped"));
+            game.driver.manual_step(&mut game.world, dt * f64::INFINITY, &(), |_, _| {
+                panic!("{preset} stepped")
+            });
         }
         game.play(5, 0.02);
         assert!(game.world.bodies[ball].translation().x > 0.0, "{preset}");

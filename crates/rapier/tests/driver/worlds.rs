@@ -40,7 +40,7 @@ fn a_body_that_replaces_another_or_wakes_moves_like_one_that_was_always_awake() 
             game.world.bodies[body].add_force(Vector::X * 100.0, true);
         }
         game.play(20, FRAME);
-        let x = |body| game.world.bodies[body].translation().x;
+        let x = |body: RigidBodyHandle| game.world.bodies[body].translation().x;
         assert_near(x(woken), x(awake), 1e-4);
         assert_near(x(new), x(awake), 1e-4);
     }

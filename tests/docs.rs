@@ -1,0 +1,108 @@
+//! Runs the commands of the README and the docs. Their Rust runs as doctests.
+//!
+//! Each page starts in a folder with a copy of `examples/`. A block marked `toml file=NAME` or
+//! `json file=NAME` is written there. In a `console` block, the lines below a command are what it
+//! prints, with `...` for any lines; it must exit 0, unless `echo $?` follows.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::{Folder, Ran, entries, repository};
+
+/// Each fenced block's label and text.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+}
+
+fn matches(expected: &[&str], found: &[&str]) -> bool {
+    match expected {
+        [] => found.is_empty(),
+        ["...", rest @ ..] => (0..=found.len()).any(|skipped| matches(rest, &found[skipped..])),
+        [line, rest @ ..] => found.first() == Some(line) && matches(rest, &found[1..]),
+    }
+}
+
+fn run(folder: &Folder, line: &str) -> Ran {
+    let own =
+        ["substep ", "cargo run -p substep -- "].iter().find_map(|start| line.strip_prefix(start));
+    match (own, &shlex::split(line).unwrap()[..]) {
+        (Some(arguments), _) => folder.run(arguments),
+        (_, [cat, file]) if cat == "cat" => {
+            Ran { status: 0, stdout: folder.read(file), stderr: String::new() }
+        }
+        (_, [cargo, arguments @ ..]) if cargo == "cargo" => {
+            example(arguments).output().unwrap().into()
+        }
+        _ => panic!("cannot run `{line}`"),
+    }
+}
+
+/// `cargo run ... --example NAME -- ...`. Testing the workspace has built it already.
+fn example(arguments: &[String]) -> Command {
+    let name = arguments.iter().position(|word| word == "--example").unwrap() + 1;
+    let built =
+        Path::new(env!("CARGO_BIN_EXE_substep")).with_file_name("examples").join(&arguments[name]);
+    let mut command = Command::new(if built.exists() { &built } else { Path::new(env!("CARGO")) });
+    match built.exists() {
+        true => command.args(arguments.iter().skip(name + 2)),
+        false => command.arg("--quiet").args(arguments),
+    };
+    command.current_dir(repository());
+    command
+}
+
+fn run_session(folder: &Folder, session: &str) {
+    let session = format!("\n{session}");
+    let mut commands = session.split("\n$ ").skip(1).peekable();
+    while let Some(command) = commands.next() {
+        let lines: Vec<&str> = command.lines().collect();
+        let ran = run(folder, lines[0]);
+        let printed = ran.stderr + &ran.stdout;
+        let status = commands.next_if(|next| next.starts_with("echo $?\n"));
+        let status = status.map_or(0, |echo| echo.lines().nth(1).unwrap().parse().unwrap());
+        let as_shown =
+            lines.len() == 1 || matches(&lines[1..], &printed.lines().collect::<Vec<_>>());
+        assert!(
+            ran.status == status && as_shown,
+            "`{}` exits {} and prints:\n{printed}",
+            lines[0],
+            ran.status
+        );
+    }
+}
+
+fn pages() -> impl Iterator<Item = (std::path::PathBuf, String)> {
+    let paths = entries("docs").into_iter().chain([repository().join("README.md")]);
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+}
+
+#[test]
+fn every_command_prints_what_the_docs_show() {
+    let mut sessions = 0;
+    for (_, page) in pages() {
+        let folder = Folder::new();
+        folder.copy("examples");
+        for (label, text) in blocks(&page) {
+            if let Some((_, name)) = label.split_once(" file=") {
+                folder.write(name, text);
+            } else if label == "console" {
+                run_session(&folder, text);
+                sessions += 1;
+            }
+        }
+    }
+    assert!(sessions > 20, "{sessions}");
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for (path, page) in pages() {
+        for link in page.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
+            assert!(
+                link.contains("://") || path.with_file_name(link).exists(),
+                "{link} in {path:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Bad input exits 2, with the place, the cause and the mend.
+
+use insta::assert_snapshot;
+
+use crate::support::Folder;
+
+fn refusals(folder: &Folder, lines: &[&str]) -> String {
+    lines.iter().map(|line| format!("$ substep {line}\n{}\n", folder.run(line).refusal())).collect()
+}
+
+#[test]
+fn setups() {
+    let folder = Folder::with(&[
+        ("bad.toml", "schema = 1\nextends = \"cocos\"\nset.maxSubSteps = true"),
+        ("notes/a.txt", ""),
+    ]);
+    assert_snapshot!(refusals(
+        &folder,
+        &[
+            "show galacian",
+            "show cocos,maxSubStep=3",
+            "show cocos,maxSubSteps",
+            "show cocos,maxSubSteps=2,fixedTimeStep=-1",
+            "show gone.toml",
+            "show bad.toml",
+            "show notes",
+            "import cocos",
+        ]
+    ));
+}
+
+#[test]
+fn traces_and_scenes() {
+    let body = |line: &str| format!("[[body]]\nshape = {{ ball = 1 }}\n{line}");
+    let folder = Folder::with(&[
+        ("empty.csv", ""),
+        ("typo.json", r#"{"dt": [0.01], "events": [{"frame": 0, "set": {"timescale": 2}}]}"#),
+        ("light.toml", &body("mass = -1")),
+        ("fast.toml", &body("mass = 1e-30\nforce = [1e30, 0, 0]")),
+    ]);
+    assert_snapshot!(refusals(
+        &folder,
+        &[
+            "run cocos --trace hich",
+            "run cocos --trace empty.csv",
+            "run galacean --trace typo.json",
+            "verify galacean typo.json",
+            "run cocos --scene light.toml",
+            "run cocos --scene fast.toml",
+            "diff cocos unity --display 0",
+        ]
+    ));
+}
+
+#[test]
+fn too_much_work_is_refused_before_it_is_done() {
+    let bodies = "[[body]]\nshape = { ball = 1 }\n".repeat(3000);
+    let folder = Folder::with(&[("crowd.toml", &bodies)]);
+    assert_snapshot!(refusals(
+        &folder,
+        &[
+            "run galacean,fixedTimeStep=1e-6 --scene crowd.toml",
+            "run cocos --scene crowd.toml --trace steady-1000",
+            "run galacean,fixedTimeStep=1e-6,timeScale=1000",
+        ]
+    ));
+}
+
+#[test]
+fn nothing_picks_an_engine_by_default() {
+    for line in ["run", "show", "check", "diff cocos", "port cocos"] {
+        assert!(Folder::new().run(line).refusal().contains("Usage:"));
+    }
+}
+
+#[test]
+fn colour_is_for_terminals_and_no_color_wins() {
+    let is_coloured = |variables: &[(&str, &str)]| {
+        let output = Folder::new()
+            .command("show nothing")
+            .envs(variables.iter().copied())
+            .current_dir(".")
+            .output();
+        output.unwrap().stderr.contains(&0x1b)
+    };
+    assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!is_coloured(&[]) && !is_coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+}

@@ -1,0 +1,14 @@
+//! The `substep` command, as its users run it.
+
+mod check;
+mod diff;
+mod docs;
+mod errors;
+mod files;
+mod formats;
+mod port;
+mod recordings;
+mod released;
+mod show;
+mod support;
+mod users_ci;
