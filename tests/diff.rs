@@ -23,7 +23,7 @@ fn each_preset_on_the_built_in_traces() {
                 run.most_steps,
                 run.frames_without_step,
                 run.simulated_time,
-                run.backlog,
+                run.backlog.max(0.0),
                 run.dropped
             )
         });

@@ -34,14 +34,19 @@ fn an_exact_port_is_written_as_a_preset_that_steps_alike() {
     assert_eq!(folder.run(&format!("diff {source} new.toml --format json")).json()["same"], true);
 }
 
-/// Every frame of the built-in traces: its steps, and the simulated time at its end.
+/// Every frame of the built-in traces: its steps, and the simulated time at its end over the
+/// trace's frames, so that each trace weighs the same.
 fn frames(profile: &Profile) -> Vec<(u32, f64)> {
     let of_trace = |name| {
         let run = replay(profile, builtin_trace(name).unwrap(), None).unwrap().recording;
-        run.steps.unwrap().into_iter().zip(run.step_dt.unwrap()).scan(0.0, |time, (steps, step)| {
-            *time += f64::from(steps) * step;
-            Some((steps, *time))
-        })
+        let frames = run.trace.dt.len() as f64;
+        run.steps.unwrap().into_iter().zip(run.step_dt.unwrap()).scan(
+            0.0,
+            move |time, (steps, step)| {
+                *time += f64::from(steps) * step;
+                Some((steps, *time / frames))
+            },
+        )
     };
     builtin_trace_names().flat_map(of_trace).collect()
 }
@@ -64,7 +69,7 @@ fn for_every_pair_the_port_is_no_further_than_the_defaults_and_exact_only_if_equ
                 (distance(goal, &frames(&ported.profile)), distance(goal, default));
             let pair =
                 format!("{} to {}: {after:?}, by default {before:?}", source.name(), target.name());
-            assert!(after.0 <= before.0 && after.1 <= before.1 + 0.01, "{pair}");
+            assert!(after.0 <= before.0 && after.1 <= before.1 + 0.001, "{pair}");
             assert!(!ported.exact || after.0 == 0, "{pair}");
             assert!(ported.exact || source.name() != target.name(), "{pair}");
         }

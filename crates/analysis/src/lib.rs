@@ -44,3 +44,7 @@ pub use setup::Setup;
 pub use snapshot::Snapshot;
 pub use traces::{builtin_trace, builtin_trace_names};
 pub use verify::{Mismatch, verify};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/diffing.md")]
+struct Guide;

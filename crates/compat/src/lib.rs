@@ -54,3 +54,11 @@ pub use value::Value;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/steady.md")]
 struct SteadyGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct LibraryGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

@@ -146,6 +146,7 @@ fn side(parameter: &Parameter, profile: &Profile) -> Option<Side> {
             "no such control".into()
         }
         (None, Some("infinite" | "none")) => "none".into(),
+        (None, None) if parameter.expects().starts_with("a time") => format!("{value} s"),
         (None, _) => value.to_string(),
     };
     Some(Side {

@@ -23,7 +23,7 @@ struct Score {
 
 struct Search<'a> {
     judge: &'a Judge<'a>,
-    by_default: [f64; 4],
+    by_default: Vec<f64>,
     candidates: Vec<Candidates>,
     scores: HashMap<String, Score>,
 }
@@ -78,8 +78,13 @@ fn same_names(source: &Profile, target: &Profile) -> Profile {
     }
 }
 
+/// The sums over the built-in traces, which come first, and over all.
+fn measures(gaps: &[Gap]) -> Vec<f64> {
+    [sums(&gaps[..crate::builtin_trace_names().count()]), sums(gaps)].concat()
+}
+
 /// The summed gaps in mean time, final time, steps and frames.
-fn measures(gaps: &[Gap]) -> [f64; 4] {
+fn sums(gaps: &[Gap]) -> [f64; 4] {
     let sum = |measure: fn(&Gap) -> f64| gaps.iter().map(measure).sum::<f64>();
     [
         sum(|gap| gap.mean_time),
@@ -97,7 +102,7 @@ impl Search<'_> {
                 return Score { distance: f64::INFINITY, safe: false };
             };
             let relevant = gaps.iter().zip(&self.judge.relevant).filter(|(_, relevant)| **relevant);
-            let mut against_default = measures(&gaps).into_iter().zip(self.by_default);
+            let mut against_default = measures(&gaps).into_iter().zip(&self.by_default);
             Score {
                 distance: relevant.map(|(gap, _)| gap.visible()).sum(),
                 safe: against_default.all(|(ours, default)| ours <= default + SAME_TIME),

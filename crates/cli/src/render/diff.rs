@@ -42,7 +42,8 @@ pub(super) fn details(report: &Report) -> Document {
         report.cases.iter().flat_map(|case| bodies(report, case)),
     );
     let others = report.other_differences.iter().map(|change| contrast(report, change));
-    document.heading("Besides stepping (a `--scene` shows the effect)").list(others);
+    let hint = if report.scene.is_none() { " (a `--scene` shows the effect)" } else { "" };
+    document.heading(format!("Besides stepping{hint}")).list(others);
     let mut notes = report.notes.clone();
     for note in report.cases.iter().flat_map(|case| &case.notes) {
         notes.extend((!notes.contains(note)).then(|| note.clone()));
