@@ -189,6 +189,18 @@ fn notes(source: &Profile, ported: &Profile, settings: &[Change], names: &[Strin
             ));
         }
     }
+    let step = Parameter::named("step").and_then(|step| ported.setting_behind(step));
+    let lengths = [old, new].map(|config| config.step.seconds());
+    if let Some(setting) = step.filter(|_| old.count.has_backlog() && new.count.has_backlog())
+        && (lengths[1] / lengths[0] - 1.0).abs() > 0.01
+    {
+        notes.push(format!(
+            "A step stays {} long, not {}: under the other limits of {to}, a matching `{}` came no closer.",
+            duration(lengths[1]),
+            duration(lengths[0]),
+            setting.name
+        ));
+    }
     for control in [Control::Paused, Control::TimeScale, Control::PhysicsScale] {
         match (source.control_setting(control), ported.control_setting(control)) {
             (Some(setting), None) => notes.push(format!("{to} has nothing like `{}`.", setting.name)),

@@ -176,7 +176,8 @@ export class Driver implements Physics {
     }
     this.#places.delete(component);
     undoAll(body.undos);
-    if (this.#converts) body.setDamping(body.component.linearDamping, body.component.angularDamping);
+    if (this.#converts)
+      body.setDamping(body.component.linearDamping, body.component.angularDamping);
   }
 
   #hostGravity(): [number, number, number] {

@@ -51,7 +51,11 @@ interface Collider {
  * physics.undo();
  * ```
  */
-export function applyPreset(scene: Scene, preset: string | Stepper, options: Options = {}): Physics {
+export function applyPreset(
+  scene: Scene,
+  preset: string | Stepper,
+  options: Options = {},
+): Physics {
   const internals = internalsOf(scene);
   const { physics, engine, _componentsManager: scripts } = internals;
   const { _fixedTimeStep: ownStep, _restTime: ownBacklog } = physics;
@@ -152,7 +156,9 @@ export function record(scene: Scene): Recorder {
 }
 
 function internalsOf(scene: Scene): SceneInternals {
-  if ((scene as unknown as Partial<SceneInternals> | undefined)?.engine?._physicsInitialized === false) {
+  if (
+    (scene as unknown as Partial<SceneInternals> | undefined)?.engine?._physicsInitialized === false
+  ) {
     throw new Error("this engine has no physics\n = help: pass `physics` to `WebGLEngine.create`");
   }
   requireInternals(ENGINE, scene, {

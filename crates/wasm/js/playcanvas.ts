@@ -57,7 +57,11 @@ interface Listeners {
  * physics.undo();
  * ```
  */
-export function applyPreset(app: AppBase, preset: string | Stepper, options: Options = {}): Physics {
+export function applyPreset(
+  app: AppBase,
+  preset: string | Stepper,
+  options: Options = {},
+): Physics {
   const system = systemOf(app);
   const ownStep = system.step.bind(system);
   /** With a cap of 0, Bullet runs one step of `dt` and clears its own backlog. */
@@ -99,7 +103,8 @@ export function applyPreset(app: AppBase, preset: string | Stepper, options: Opt
   const driver = new Driver(app, host, preset, options);
   const track = (component: Component) => {
     const body = component._body;
-    if (body && component.type === "dynamic") driver.add(new PlayCanvasBody(component, body, driver));
+    if (body && component.type === "dynamic")
+      driver.add(new PlayCanvasBody(component, body, driver));
   };
   // `app.update(dt)` by itself, as servers call it, has no raw frame time and no scale.
   const tick = { state: "none" as "none" | "due" | "done", dt: NaN, scale: NaN };

@@ -85,6 +85,8 @@ export class Recorder {
 }
 
 function copyOf<T>(data: T): T {
-  const json = JSON.stringify(data, (_, value: unknown) => (value === Infinity ? "infinite" : value));
+  const json = JSON.stringify(data, (_, value: unknown) =>
+    value === Infinity ? "infinite" : value,
+  );
   return JSON.parse(json) as T;
 }

@@ -112,7 +112,9 @@ export class Stepper {
 
   /** A value of the preset's `[parameters]`, `[frame]` or `[bodies]`, such as `"gravity"`. */
   parameter(name: string): Value | undefined {
-    return toValue(checked(() => this.#handle.parameter(text(name, "a parameter's name")) as unknown));
+    return toValue(
+      checked(() => this.#handle.parameter(text(name, "a parameter's name")) as unknown),
+    );
   }
 
   /** Changes settings and keeps the backlog. On an error nothing changes. */

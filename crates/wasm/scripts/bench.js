@@ -8,7 +8,10 @@ const ROUNDS = 15;
 const STEP = 1 / 60;
 
 /** Frames between 5 and 25 ms, spread by the golden ratio. */
-const durations = Float64Array.from({ length: 4096 }, (_, at) => 0.005 + ((at * 0.618034) % 1) / 50);
+const durations = Float64Array.from(
+  { length: 4096 },
+  (_, at) => 0.005 + ((at * 0.618034) % 1) / 50,
+);
 
 /** Each returns the steps of all frames. */
 const byHand = {

@@ -31,7 +31,8 @@ function buildModule() {
       RUSTC: join(toolchain, "rustc"),
       RUSTC_BOOTSTRAP: "1",
       // These drop the text of panics, and with it every path of the building machine.
-      RUSTFLAGS: "-Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none -Zfmt-debug=none",
+      RUSTFLAGS:
+        "-Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none -Zfmt-debug=none",
     },
   );
   const { target_directory } = JSON.parse(run("cargo metadata --no-deps --format-version 1"));

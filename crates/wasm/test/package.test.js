@@ -128,7 +128,10 @@ test("loads in a browser from a plain module script", async (t) => {
 });
 
 test("the README's example runs under Vite, built and served, with no configuration", async (t) => {
-  write({ "index.html": '<script type="module" src="/main.js"></script>', "main.js": example.code });
+  write({
+    "index.html": '<script type="module" src="/main.js"></script>',
+    "main.js": example.code,
+  });
   const config = { root: folder, configFile: false, logLevel: "silent" };
   await vite.build(config);
   const built = await serve(join(folder, "dist"));

@@ -19,7 +19,12 @@ for (const recording of [...recordings("recordings"), ...recordings("trajectorie
 test("has every preset file, and each acts as its text does", () => {
   const folder = join(REPOSITORY, "presets");
   const files = readdirSync(folder).filter((name) => /^[a-z].*\.toml$/.test(name));
-  assert.deepEqual(presets().map((name) => `${name}.toml`).sort(), files.sort());
+  assert.deepEqual(
+    presets()
+      .map((name) => `${name}.toml`)
+      .sort(),
+    files.sort(),
+  );
   for (const name of presets()) {
     const builtin = Stepper.builtin(name);
     const parsed = Stepper.fromToml(readFileSync(join(folder, `${name}.toml`), "utf8"));

@@ -88,6 +88,13 @@ fn write_text(out: &mut dyn Write, run: &Replay) -> io::Result<()> {
         duration(owed.last().copied().unwrap_or(0.0)),
         duration(run.dropped.iter().sum()),
     )?;
+    let by_hand = recording.trace.events.iter().filter_map(|event| match event.action {
+        substep_model::Action::Step { ran, .. } => ran.map(u64::from),
+        _ => None,
+    });
+    if let Some(steps) = by_hand.reduce(|sum, ran| sum + ran) {
+        writeln!(out, "Besides those, the game ran {} by hand.", count(steps, "step"))?;
+    }
     for track in &recording.bodies {
         if let Some([x, y, z]) = track.position.last() {
             writeln!(out, "`{}` ends at {x:.3} {y:.3} {z:.3}.", printable(&track.name))?;

@@ -158,7 +158,11 @@ export function testAdapter(Game, ownChoices) {
   for (const [preset, options, stepsBefore] of [
     ["cocos", {}, 0],
     ["unity", {}, 1],
-    [Game.preset === "galacean" ? "cocos" : "unity", { order: false }, +(Game.preset === "galacean")],
+    [
+      Game.preset === "galacean" ? "cocos" : "unity",
+      { order: false },
+      +(Game.preset === "galacean"),
+    ],
   ]) {
     const side = stepsBefore ? "before" : "after";
     test(`${preset} with ${JSON.stringify(options)} steps ${side} the scripts' update`, () => {

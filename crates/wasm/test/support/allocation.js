@@ -26,6 +26,7 @@ function bytesPerFrame(run, preset) {
 
 await init();
 const bytes = {};
-for (const preset of ["cocos", "playcanvas", "godot"]) bytes[preset] = bytesPerFrame(advance, preset);
+for (const preset of ["cocos", "playcanvas", "godot"])
+  bytes[preset] = bytesPerFrame(advance, preset);
 bytes.control = bytesPerFrame(advanceAndCopy, "cocos");
 console.log(JSON.stringify(bytes));

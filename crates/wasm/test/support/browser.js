@@ -12,7 +12,9 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript" };
 /** Starts the browser that CHROMIUM names, or else the one on PATH. */
 export function launchBrowser() {
   const folders = process.env.PATH.split(delimiter);
-  const found = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const found = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(
+    existsSync,
+  );
   const executablePath = process.env.CHROMIUM ?? found;
   if (!executablePath) throw new Error("no Chromium is on PATH; install it, or set CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });

@@ -58,7 +58,8 @@ export function largestGap(game, trajectory, physics, key = "position") {
   let index = 0;
   game.onUpdate = () => {
     if (wanted.force) body.force(wanted.force);
-    for (const { frame, impulse } of wanted.impulses ?? []) if (frame === index) body.impulse(impulse);
+    for (const { frame, impulse } of wanted.impulses ?? [])
+      if (frame === index) body.impulse(impulse);
   };
   let gap = 0;
   for (const frames = play(game, trajectory, physics); !frames.next().done; index++) {
