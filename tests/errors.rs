@@ -34,10 +34,9 @@ fn traces_and_scenes() {
     let body = |line: &str| format!("[[body]]\nshape = {{ ball = 1 }}\n{line}");
     let folder = Folder::with(&[
         ("empty.csv", ""),
-        ("leap.json", r#"{"dt": [0.01], "events": [{"frame": 0, "step": 1e35}]}"#),
         ("typo.json", r#"{"dt": [0.01], "events": [{"frame": 0, "set": {"timescale": 2}}]}"#),
         ("light.toml", &body("mass = -1")),
-        ("fast.toml", &body("velocity = [1e6, 0, 0]\nlinear_damping = 0")),
+        ("fast.toml", &body("linear_damping = 0")),
     ]);
     assert_snapshot!(refusals(
         &folder,
@@ -47,7 +46,7 @@ fn traces_and_scenes() {
             "run galacean --trace typo.json",
             "verify galacean typo.json",
             "run cocos --scene light.toml",
-            "run cocos --scene fast.toml --trace leap.json",
+            "run cocos,gravity=[0,1e38,0] --scene fast.toml",
             "diff cocos unity --display 0",
         ]
     ));

@@ -14,7 +14,7 @@ function showCase() {
   byId("case-verdict").textContent = verdict;
   drawPlots(byId("plots"), setups, chosen());
   byId("scene").hidden = !scene?.times.length;
-  stop();
+  pause();
   if (byId("scene").hidden) return;
   showSample = drawScene(byId("views"), setups, scene);
   scrubber.max = scene.times.length - 1;
@@ -36,7 +36,7 @@ function play() {
   const advance = (now) => {
     const sample = times.findIndex((time) => time >= from + (now - started) / 1000);
     scrubTo(sample < 0 ? times.length - 1 : sample);
-    if (sample < 0) stop();
+    if (sample < 0) pause();
     else animation = requestAnimationFrame(advance);
   };
   playButton.textContent = "Pause";
@@ -44,7 +44,7 @@ function play() {
 }
 
 /** @type {() => void} */
-function stop() {
+function pause() {
   cancelAnimationFrame(animation);
   animation = 0;
   playButton.textContent = "Play";
@@ -60,9 +60,9 @@ for (const { name } of cases) element(chooser, "option", name);
 // The page opens on the case in which the clocks part the most.
 chooser.selectedIndex = cases.reduce((best, it, at) => (it.gap > cases[best].gap ? at : best), 0);
 chooser.addEventListener("change", showCase);
-playButton.addEventListener("click", () => (animation ? stop() : play()));
+playButton.addEventListener("click", () => (animation ? pause() : play()));
 scrubber.addEventListener("input", () => {
-  stop();
+  pause();
   scrubTo(scrubber.valueAsNumber);
 });
 addEventListener("resize", () => drawPlots(byId("plots"), setups, chosen()));

@@ -247,6 +247,7 @@ function hookUpdate(
   const rebinding = <T>(change: () => T): T => {
     const listener = updateListener(app, system);
     const result = change();
+    // eslint-disable-next-line @typescript-eslint/unbound-method -- the listener has its own scope
     if (listener) listener.callback = system.onUpdate;
     return result;
   };

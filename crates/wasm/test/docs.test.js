@@ -28,7 +28,8 @@ for (const file of ["crates/wasm/README.md", "docs/javascript.md"]) {
       const input = [before, code, after].join("\n");
       const options = { cwd: PACKAGE, input, encoding: "utf8" };
       const output = execFileSync(process.execPath, ["--input-type=module"], options);
-      assert.deepEqual(output.split("\n").slice(0, -1), prints);
+      const lines = output.replace(/^Galacean Engine Version.*\n/, "").split("\n");
+      assert.deepEqual(lines.slice(0, -1), prints);
     });
   });
 }

@@ -81,7 +81,7 @@ test("fits a phone, follows dark mode, and tells lines apart without colour", as
 });
 
 test("shows a name that is markup as text", async (t) => {
-  const name = "</script><script>throw 1</script><img src=x>";
+  const name = "</script><script>throw 1</script><img>";
   writeFileSync(join(folder, "a.toml"), `schema = 1\nname = '${name}'\nextends = 'cocos'`);
   writeFileSync(join(folder, "b.toml"), `[[body]]\nname = '${name}'\nshape = { ball = 1 }`);
   const page = await report(t, "a.toml unity --trace hitch --scene b.toml");

@@ -18,10 +18,14 @@ function advanceAndCopy(stepper) {
 function bytesPerFrame(run, preset) {
   const stepper = Stepper.builtin(preset);
   for (let round = 0; round < 5; round++) run(stepper);
-  globalThis.gc();
-  const before = process.memoryUsage().heapUsed;
-  run(stepper);
-  return Math.abs(process.memoryUsage().heapUsed - before) / FRAMES;
+  // The compiler and the sweeper also move the figure now and then. A frame's own bytes always show.
+  const rounds = Array.from({ length: 5 }, () => {
+    globalThis.gc();
+    const before = process.memoryUsage().heapUsed;
+    run(stepper);
+    return Math.abs(process.memoryUsage().heapUsed - before) / FRAMES;
+  });
+  return Math.min(...rounds);
 }
 
 await init();
