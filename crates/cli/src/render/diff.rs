@@ -23,8 +23,12 @@ pub(super) fn title(report: &Report) -> String {
 
 pub(super) fn causes(report: &Report) -> Document {
     let mut document = Document::default();
-    document.heading("Why the steps differ").list(explained(report, |pair| &pair.causes));
-    document.heading("Why the bodies part").list(explained(report, |pair| &pair.body_causes));
+    document.heading("Why the steps differ").list(explained(report, &report.cases, |pair| &pair.causes));
+    // These are looked for in the first case only.
+    if let [first, ..] = &report.cases[..] {
+        document.heading(format!("Why the bodies part on {}", first.name));
+        document.list(explained(report, &report.cases[..1], |pair| &pair.body_causes));
+    }
     document.blocks.truncate(document.blocks().len());
     document
 }
@@ -53,9 +57,9 @@ pub(super) fn details(report: &Report) -> Document {
 }
 
 /// A line for each parameter, with the cases that it accounts for; the weightiest first.
-fn explained(report: &Report, of: fn(&Comparison) -> &Vec<Cause>) -> Vec<String> {
+fn explained(report: &Report, searched: &[Case], of: fn(&Comparison) -> &Vec<Cause>) -> Vec<String> {
     let mut found: Vec<(&ParameterChange, f64, Vec<&str>)> = Vec::new();
-    for case in &report.cases {
+    for case in searched {
         for cause in case.comparisons.iter().flat_map(of) {
             match found.iter_mut().find(|(change, ..)| **change == cause.change) {
                 Some((_, weight, cases)) => {
@@ -67,7 +71,7 @@ fn explained(report: &Report, of: fn(&Comparison) -> &Vec<Cause>) -> Vec<String>
         }
     }
     found.sort_by(|a, b| a.0.setup.cmp(&b.0.setup).then(b.1.total_cmp(&a.1)));
-    let line = |(change, _, cases): (_, _, Vec<&str>)| match report.cases.len() {
+    let line = |(change, _, cases): (_, _, Vec<&str>)| match searched.len() {
         1 => contrast(report, change),
         all if all == cases.len() => {
             format!("{} It shows in every case.", contrast(report, change))

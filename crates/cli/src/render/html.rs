@@ -10,9 +10,9 @@ use super::{Block, Document, diff, printable, spans};
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Page<'a> {
+struct Page {
     title: String,
-    verdict: &'a [String],
+    verdict: String,
     causes: String,
     details: String,
     data: String,
@@ -43,7 +43,7 @@ fn page(report: &Report) -> askama::Result<String> {
     }
     let page = Page {
         title: diff::title(report),
-        verdict: &report.verdict,
+        verdict: render(Document::default().list(report.verdict.iter().cloned()))?,
         causes: render(&diff::causes(report))?,
         details: render(&details)?,
         // With no `<` left in it, no name can end the script element.
