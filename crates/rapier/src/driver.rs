@@ -225,23 +225,27 @@ impl Driver {
 
     fn step(&mut self, world: &mut PhysicsWorld, step: f64, last: bool, hooks: &dyn PhysicsHooks) {
         // Only the last step of a frame is ever drawn.
-        let drawn = last && self.interpolation() != Interpolation::None;
+        let drawn = if last { self.interpolation() } else { Interpolation::None };
         self.awake.before_step(world);
-        match drawn {
-            true => self.shown.before_step(&world.bodies, &self.awake),
-            false => self.shown.forget(),
-        }
+        self.shown.before_step(&world.bodies, &self.awake, drawn);
         if let Some(dynamics) = &mut self.dynamics {
             dynamics.before_step(world, &self.awake, step);
         }
         world.integration_parameters.dt = step as Real;
         world.step_with_events(hooks, &self.inbox);
         self.awake.after_step(world);
-        if let Some(dynamics) = &mut self.dynamics {
-            dynamics.after_step(world, &self.awake, last);
-        }
-        if drawn {
-            self.shown.after_step(&world.bodies, &self.awake, step as Real);
+        // One pass for both, since a body is large and may not stay in the cache for a second.
+        for (handles, foreseen) in [(&self.awake.expected, true), (&self.awake.late, false)] {
+            for &handle in handles {
+                match &mut self.dynamics {
+                    Some(dynamics) if foreseen => dynamics.after_step(world, handle, last),
+                    Some(dynamics) => dynamics.after_unforeseen_step(world, handle, last),
+                    None => {}
+                }
+                if drawn != Interpolation::None {
+                    self.shown.after_step(&world.bodies, handle);
+                }
+            }
         }
     }
 }

@@ -12,12 +12,15 @@ use crate::solver::{restore_bounce, stiffen_joints};
 
 /// A step that takes this many steps' worth of gravity off a fall was an impact.
 const IMPACT: Real = 6.0;
+const UNDAMPED: [Real; 2] = [0.0; 2];
 
 #[derive(Debug)]
 pub(crate) struct Dynamics {
     pub(crate) rules: Bodies,
     fixed_step: f64,
     step: f64,
+    /// [`IMPACT`] for this step, in the unit of a record's `fall`.
+    impact: Real,
     /// Rises whenever what the records cache goes stale.
     edition: u64,
     records: PerBody<Record>,
@@ -46,6 +49,7 @@ impl Dynamics {
             rules,
             fixed_step,
             step: 0.0,
+            impact: 0.0,
             edition: 1,
             records: PerBody::default(),
             population: [0; 2],
@@ -66,73 +70,94 @@ impl Dynamics {
         if std::mem::replace(&mut self.population, population) != population {
             stiffen_joints(world);
         }
-        let (order, gravity) = (self.rules.integration, world.gravity);
+        self.impact = IMPACT * world.gravity.length_squared() * step as Real;
         for &handle in &awake.expected {
-            let Some(record) = self.record(&mut world.bodies, handle) else { continue };
-            record.fall = world.bodies[handle].linvel().dot(gravity);
-            let ([linear, angular], damped) = (record.lost, record.numbers != [0.0; 2]);
-            if !damped {
-                continue;
+            // A body that had no damping is not looked at. If it has some now, its step is redone.
+            let record = self.records.entry(handle);
+            if record.edition != self.edition || record.numbers != UNDAMPED {
+                self.damp_before(world, handle);
             }
-            let body = &mut world.bodies[handle];
-            body.set_linear_damping(0.0);
-            body.set_angular_damping(0.0);
-            let gain = match order {
-                Integration::AccelerateMoveDamp => continue,
-                Integration::AccelerateDampMove => gain(body, gravity, step as Real),
-                _ => [Vector::ZERO; 2],
-            };
-            body.set_linvel(body.linvel() - (body.linvel() + gain[0]) * linear, false);
-            body.set_angvel(body.angvel() - (body.angvel() + gain[1]) * angular, false);
         }
     }
 
-    /// `last` is true for the last step of an update.
-    pub(crate) fn after_step(&mut self, world: &mut PhysicsWorld, awake: &Awake, last: bool) {
+    #[inline]
+    fn damp_before(&mut self, world: &mut PhysicsWorld, handle: RigidBodyHandle) {
+        let (order, step) = (self.rules.integration, self.step as Real);
+        let Some(body) = world.bodies.get_mut(handle) else { return };
+        let record = self.record(handle, body);
+        record.fall = body.linvel().dot(world.gravity);
+        if record.numbers == UNDAMPED {
+            return;
+        }
+        body.set_linear_damping(0.0);
+        body.set_angular_damping(0.0);
+        let gain = match order {
+            Integration::AccelerateMoveDamp => return,
+            Integration::AccelerateDampMove => gain(body, world.gravity, step),
+            _ => [Vector::ZERO; 2],
+        };
+        body.set_linvel(body.linvel() - (body.linvel() + gain[0]) * record.lost[0], false);
+        body.set_angvel(body.angvel() - (body.angvel() + gain[1]) * record.lost[1], false);
+    }
+
+    /// Ends the step of a body that `before_step` knew of. `last` is true for an update's last.
+    #[inline]
+    pub(crate) fn after_step(
+        &mut self,
+        world: &mut PhysicsWorld,
+        handle: RigidBodyHandle,
+        last: bool,
+    ) {
         let clears_forces = last || self.rules.force_lifetime == ForceLifetime::Step;
-        let impact = IMPACT * world.gravity.length_squared() * self.step as Real;
-        for &handle in &awake.expected {
-            let Some(body) = world.bodies.get(handle).filter(|body| body.is_dynamic()) else {
-                continue;
-            };
-            let Record { numbers, lost, fall, .. } = *self.records.entry(handle);
-            let landed = fall > impact && body.linvel().dot(world.gravity) < fall - impact;
+        let record = self.records.entry(handle);
+        let Record { numbers, lost, fall, .. } = *record;
+        if numbers == UNDAMPED {
+            let Some(body) = world.bodies.get(handle) else { return };
+            record.fall = body.linvel().dot(world.gravity);
+            if numbers_of(body) != UNDAMPED || (clears_forces && is_pushed(body)) {
+                self.after_unforeseen_step(world, handle, last);
+            }
+        } else {
+            let Some(body) = world.bodies.get_mut(handle) else { return };
+            record.fall = body.linvel().dot(world.gravity);
+            body.set_linear_damping(numbers[0]);
+            body.set_angular_damping(numbers[1]);
+            if self.rules.integration == Integration::AccelerateMoveDamp {
+                body.set_linvel(body.linvel() - body.linvel() * lost[0], false);
+                body.set_angvel(body.angvel() - body.angvel() * lost[1], false);
+            }
             if clears_forces && is_pushed(body) {
-                clear_forces(&mut world.bodies[handle]);
-            }
-            if landed {
-                restore_bounce(world, handle, self.step as Real);
-            }
-            if numbers != [0.0; 2] {
-                let body = &mut world.bodies[handle];
-                body.set_linear_damping(numbers[0]);
-                body.set_angular_damping(numbers[1]);
-                if self.rules.integration == Integration::AccelerateMoveDamp {
-                    body.set_linvel(body.linvel() - body.linvel() * lost[0], false);
-                    body.set_angvel(body.angvel() - body.angvel() * lost[1], false);
-                }
+                clear_forces(body);
             }
         }
-        for &handle in &awake.late {
-            self.redo_damping(world, handle);
-            if clears_forces && is_pushed(&world.bodies[handle]) {
-                clear_forces(&mut world.bodies[handle]);
-            }
+        if fall > self.impact && self.records.entry(handle).fall < fall - self.impact {
+            restore_bounce(world, handle, self.step as Real);
+        }
+    }
+
+    /// Ends a step that rapier ran on the body by its own rules.
+    pub(crate) fn after_unforeseen_step(
+        &mut self,
+        world: &mut PhysicsWorld,
+        handle: RigidBodyHandle,
+        last: bool,
+    ) {
+        let body = &mut world.bodies[handle];
+        self.redo_damping(handle, body, world.gravity);
+        if last || self.rules.force_lifetime == ForceLifetime::Step {
+            clear_forces(body);
         }
     }
 
     /// Turns a step that rapier damped in its own way into the engine's.
-    fn redo_damping(&mut self, world: &mut PhysicsWorld, handle: RigidBodyHandle) {
+    fn redo_damping(&mut self, handle: RigidBodyHandle, body: &mut RigidBody, gravity: Vector) {
         let (order, step) = (self.rules.integration, self.step as Real);
-        let Some(&mut Record { numbers, lost, .. }) = self.record(&mut world.bodies, handle) else {
-            return;
-        };
-        if numbers == [0.0; 2] {
+        let Record { numbers, lost, .. } = *self.record(handle, body);
+        if numbers == UNDAMPED {
             return;
         }
-        let body = &mut world.bodies[handle];
         let spared = match order {
-            Integration::DampAccelerateMove => gain(body, world.gravity, step),
+            Integration::DampAccelerateMove => gain(body, gravity, step),
             _ => [Vector::ZERO; 2],
         };
         let moved =
@@ -147,15 +172,10 @@ impl Dynamics {
         }
     }
 
-    /// The up-to-date record of a dynamic body.
+    /// The body's record, brought up to date.
     #[inline]
-    fn record(
-        &mut self,
-        bodies: &mut RigidBodySet,
-        handle: RigidBodyHandle,
-    ) -> Option<&mut Record> {
-        let body = bodies.get(handle).filter(|body| body.is_dynamic())?;
-        let numbers = [body.linear_damping(), body.angular_damping()];
+    fn record(&mut self, handle: RigidBodyHandle, body: &mut RigidBody) -> &mut Record {
+        let numbers = numbers_of(body);
         let record = self.records.entry(handle);
         if record.edition != self.edition || record.numbers != numbers {
             if record.edition == 0 || record.numbers != numbers {
@@ -165,29 +185,26 @@ impl Dynamics {
                 |number: Real| self.rules.damping.kept(number.into(), self.step, record.fixed_step);
             record.lost = numbers.map(|number| (1.0 - kept(number)) as Real);
             (record.edition, record.numbers) = (self.edition, numbers);
-            record.give_sleep_rule(bodies, handle, &self.rules);
+            if body.is_dynamic() {
+                record.give_sleep_rule(body, &self.rules);
+            }
         }
-        Some(record)
+        record
     }
 }
 
 impl Record {
     /// A body keeps a rule that the game gave it, such as never to sleep.
-    fn give_sleep_rule(
-        &mut self,
-        bodies: &mut RigidBodySet,
-        body: RigidBodyHandle,
-        rules: &Bodies,
-    ) {
+    fn give_sleep_rule(&mut self, body: &mut RigidBody, rules: &Bodies) {
         let rule_of =
             |own: &RigidBodyActivation| [own.normalized_linear_threshold, own.time_until_sleep];
         // Rapier lets a body sleep at twice its nominal threshold.
         let speed = if rules.allow_sleep { rules.sleep_speed as Real / 2.0 } else { -1.0 };
         let wanted = [speed, rules.sleep_time as Real];
-        let current = rule_of(bodies[body].activation());
+        let current = rule_of(body.activation());
         let ours = self.sleep.unwrap_or(rule_of(&RigidBodyActivation::active()));
         if current == ours && current != wanted {
-            let activation = bodies[body].activation_mut();
+            let activation = body.activation_mut();
             [activation.normalized_linear_threshold, activation.time_until_sleep] = wanted;
             self.sleep = Some(wanted);
         }
@@ -203,6 +220,13 @@ pub(crate) fn clear_all_forces(bodies: &mut RigidBodySet, scratch: &mut Vec<Rigi
     }
 }
 
+/// Only a dynamic body's count.
+#[inline]
+fn numbers_of(body: &RigidBody) -> [Real; 2] {
+    if body.is_dynamic() { [body.linear_damping(), body.angular_damping()] } else { UNDAMPED }
+}
+
+#[inline]
 fn is_pushed(body: &RigidBody) -> bool {
     body.user_force() != Vector::ZERO || body.user_torque() != Vector::ZERO
 }

@@ -21,7 +21,8 @@ pub(crate) struct Shown {
 #[derive(Debug, Default)]
 struct LastStep {
     number: u64,
-    before: Pose,
+    /// With the number of the step that it was before.
+    before: Option<(u64, Pose)>,
     after: Pose,
     velocity: RigidBodyVelocity<Real>,
 }
@@ -35,31 +36,24 @@ impl Shown {
         self.offset = ((frame.alpha - 1.0) * frame.step + debt) as Real;
     }
 
-    /// Forgets the steps so far, which were not followed.
-    pub(crate) fn forget(&mut self) {
+    /// Only a blend needs the poses from before a step.
+    pub(crate) fn before_step(&mut self, bodies: &RigidBodySet, awake: &Awake, how: Interpolation) {
         self.step += 1;
-    }
-
-    pub(crate) fn before_step(&mut self, bodies: &RigidBodySet, awake: &Awake) {
-        self.step += 1;
+        if how != Interpolation::Blend {
+            return;
+        }
         for &handle in &awake.expected {
             if let Some(body) = bodies.get(handle) {
-                self.last_steps.entry(handle).before = *body.position();
+                self.last_steps.entry(handle).before = Some((self.step, *body.position()));
             }
         }
     }
 
-    pub(crate) fn after_step(&mut self, bodies: &RigidBodySet, awake: &Awake, step: Real) {
-        for &handle in &awake.late {
-            self.last_steps.entry(handle).before =
-                moved(&bodies[handle], bodies[handle].vels(), -step);
-        }
-        for &handle in awake.expected.iter().chain(&awake.late) {
-            if let Some(body) = bodies.get(handle) {
-                let last = self.last_steps.entry(handle);
-                (last.number, last.after, last.velocity) =
-                    (self.step, *body.position(), *body.vels());
-            }
+    #[inline]
+    pub(crate) fn after_step(&mut self, bodies: &RigidBodySet, handle: RigidBodyHandle) {
+        if let Some(body) = bodies.get(handle) {
+            let last = self.last_steps.entry(handle);
+            (last.number, last.after, last.velocity) = (self.step, *body.position(), *body.vels());
         }
     }
 
@@ -73,7 +67,11 @@ impl Shown {
         let last = self.last_steps.get(handle);
         let last = last.filter(|last| last.number == self.step && last.after == *body.position());
         match (last, how) {
-            (Some(last), Interpolation::Blend) => last.before.lerp(&last.after, self.alpha),
+            (
+                Some(LastStep { before: Some((number, before)), after, .. }),
+                Interpolation::Blend,
+            ) if *number == self.step => before.lerp(after, self.alpha),
+            (Some(last), Interpolation::Blend) => moved(body, &last.velocity, self.offset),
             (Some(last), Interpolation::Velocity) if body.is_dynamic() => {
                 moved(body, &last.velocity, self.offset)
             }

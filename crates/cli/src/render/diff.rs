@@ -23,7 +23,9 @@ pub(super) fn title(report: &Report) -> String {
 
 pub(super) fn causes(report: &Report) -> Document {
     let mut document = Document::default();
-    document.heading("Why the steps differ").list(explained(report, &report.cases, |pair| &pair.causes));
+    document
+        .heading("Why the steps differ")
+        .list(explained(report, &report.cases, |pair| &pair.causes));
     // These are looked for in the first case only.
     if let [first, ..] = &report.cases[..] {
         document.heading(format!("Why the bodies part on {}", first.name));
@@ -57,7 +59,11 @@ pub(super) fn details(report: &Report) -> Document {
 }
 
 /// A line for each parameter, with the cases that it accounts for; the weightiest first.
-fn explained(report: &Report, searched: &[Case], of: fn(&Comparison) -> &Vec<Cause>) -> Vec<String> {
+fn explained(
+    report: &Report,
+    searched: &[Case],
+    of: fn(&Comparison) -> &Vec<Cause>,
+) -> Vec<String> {
     let mut found: Vec<(&ParameterChange, f64, Vec<&str>)> = Vec::new();
     for case in searched {
         for cause in case.comparisons.iter().flat_map(of) {

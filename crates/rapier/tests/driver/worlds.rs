@@ -47,6 +47,18 @@ fn a_body_that_replaces_another_or_wakes_moves_like_one_that_was_always_awake() 
 }
 
 #[test]
+fn damping_that_is_set_in_flight_counts_from_the_next_step() {
+    let mut game = Game::new("playcanvas");
+    let ball = game.floating(RigidBodyBuilder::dynamic().linvel(Vector::X * 60.0));
+    game.play(1, FRAME);
+    game.world.bodies[ball].set_linear_damping(0.75);
+    game.play(30, FRAME);
+    let kept = |steps: u8| Real::powf(0.25, Real::from(steps) / 60.0);
+    assert_near(game.world.bodies[ball].linvel().x, 30.0, 1e-3);
+    assert_near(game.world.bodies[ball].translation().x, (0..=30).map(kept).sum(), 1e-3);
+}
+
+#[test]
 fn a_callback_may_remove_any_body() {
     let mut game = Game::new("playcanvas");
     let mut bodies: Vec<_> =
