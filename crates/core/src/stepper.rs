@@ -97,7 +97,8 @@ impl Stepper {
                 Clock::Milliseconds => {}
             }
         }
-        self.advance_through_all_stages(dt)
+        // Copied field by field, so that a plain frame stays in registers and skips what is unused.
+        Frame { ..self.advance_through_all_stages(dt) }
     }
 
     /// Steps by hand, in the way that [`Config::manual_step`] chooses.

@@ -155,8 +155,10 @@ pub(super) fn is_total(cell: &[u8]) -> bool {
         "minimum", "maximum", "count", "合计", "总计", "平均",
     ];
     let cell = cell.strip_suffix(b":").unwrap_or(cell);
-    cell.first().is_some_and(|first| *first > b'9')
-        && WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+    // It runs on every row, so the first letter rules most out.
+    cell.first().is_some_and(|first| {
+        matches!(first | 0x20, b'a' | b'c' | b'g' | b'm' | b's' | b't' | 0x80..)
+    }) && WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 fn usual_column(head: &Head) -> Option<(usize, Option<usize>)> {

@@ -115,7 +115,7 @@ impl Splitter {
     }
 
     /// The row at the start of `text`. `None` where it may go on past `text`, which has not `ended`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn split<'a>(&'a mut self, text: &'a [u8], ended: bool) -> Option<Row<'a>> {
         let end = match self.unquoted(text) {
             Some(end) => end,
@@ -138,7 +138,7 @@ impl Splitter {
     }
 
     /// Where a row without quotes ends. It looks at eight bytes at a time.
-    #[inline]
+    #[inline(always)]
     fn unquoted(&mut self, text: &[u8]) -> Option<usize> {
         self.reset();
         if self.delimiter == BLANKS {
