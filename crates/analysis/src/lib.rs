@@ -32,7 +32,9 @@ mod verify;
 #[doc(hidden)]
 pub mod words;
 
-pub use change::{Change, value_json};
+pub use change::Change;
+#[doc(hidden)]
+pub use change::value_json;
 pub use check::{Check, Finding, Hazard, Mend, Severity};
 pub use diff::{
     BodyGap, Case, Cause, Comparison, Diff, FirstDifference, Outcome, ParameterChange, Playback,

@@ -42,7 +42,9 @@ mod value;
 
 pub use bodies::{Bodies, Combine, Damping, ForceLifetime, Integration};
 pub use control::Control;
-pub use engine::{Advice, Engine, Evidence};
+#[doc(hidden)]
+pub use engine::Advice;
+pub use engine::{Engine, Evidence};
 pub use error::Error;
 pub use frame_loop::{FrameLoop, Interpolation, Pacer, PhysicsOrder};
 pub use parameter::{Parameter, Rules, Section};

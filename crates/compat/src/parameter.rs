@@ -83,6 +83,7 @@ impl Parameter {
     }
 
     /// What it takes besides those words, as a phrase; empty where it takes only words.
+    #[doc(hidden)]
     pub fn expects(&self) -> &'static str {
         self.expects
     }
@@ -93,6 +94,7 @@ impl Parameter {
     }
 
     /// Gives it, in `to`, the value that it has in `from`.
+    #[doc(hidden)]
     pub fn copy(&self, from: &Rules, to: &mut Rules) {
         if let Some(value) = self.get(from) {
             (self.set)(to, &value, "");

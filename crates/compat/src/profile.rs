@@ -147,7 +147,11 @@ impl Profile {
     pub fn effective(&self, setting: &Setting) -> Value {
         preset::effective(setting, &self.settings)
     }
+}
 
+/// What reports need in order to speak of an engine in its own words. Not a stable API.
+#[doc(hidden)]
+impl Profile {
     /// The setting that gives `parameter` its value now, or whose value chose it.
     pub fn setting_behind(&self, parameter: &Parameter) -> Option<&Setting> {
         Some(&self.settings[self.preset.setting_behind(parameter.name(), &self.settings)?])

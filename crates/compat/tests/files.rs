@@ -47,6 +47,7 @@ fn a_dotted_name_works_quoted_or_bare() {
 #[test]
 fn a_file_from_windows_reads_like_a_clean_one() {
     let text = format!("\u{feff}{COCOS}[set]\nmaxSubSteps = \"3\"\n").replace('\n', "\r\n");
+    let text = text.replace("cocos", "Cocos");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("我的, game.toml");
     for bytes in [text.encode_utf16().flat_map(u16::to_le_bytes).collect(), text.into_bytes()] {

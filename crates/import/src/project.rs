@@ -21,11 +21,12 @@ use substep_compat::{Error, Profile};
 
 pub use export::preset_file;
 pub use find::is_project_file;
-pub use scene::read_cocos_scene;
+pub(crate) use scene::read_cocos_scene;
 pub use scripts::Assignment;
 
 /// What to do about the settings that a project's scripts assign.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Scripts {
     /// Warn of each assignment, and apply none.
     #[default]

@@ -26,6 +26,13 @@ const BUILT_IN: [(&str, &str); 4] = [
 ];
 
 /// Reads a scene file, the `scene` of a trajectory, or a Cocos Creator `.scene` or `.prefab`.
+///
+/// ```
+/// let path = "../../examples/cocos-marbles/assets/main.scene";
+/// let scene = substep_import::scene::read(path.as_ref())?;
+/// assert_eq!((scene.bodies[1].name.as_str(), scene.bodies[1].mass), ("red", 0.2));
+/// # Ok::<(), substep_compat::Error>(())
+/// ```
 pub fn read(path: &Path) -> Result<Scene, Error> {
     let name = path.display().to_string();
     let input = Input::new(&name, input::open(path)?)?;

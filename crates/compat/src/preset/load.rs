@@ -10,8 +10,12 @@ use crate::support::{Node, Source, parse_toml, unknown};
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_DEPTH: usize = 32;
 
+fn find_builtin(name: &str) -> Option<&'static (&'static str, &'static str)> {
+    substep_presets::ALL.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
+}
+
 pub(crate) fn builtin(name: &str) -> Result<Loaded, Error> {
-    let Some(&(name, text)) = substep_presets::ALL.iter().find(|(known, _)| *known == name) else {
+    let Some(&(name, text)) = find_builtin(name) else {
         let names: Vec<&str> = substep_presets::ALL.iter().map(|(name, _)| *name).collect();
         return Err(unknown("preset", name, &names));
     };
@@ -54,7 +58,7 @@ fn follow(path: &Path, chain: &mut Vec<PathBuf>) -> Result<Loaded, Error> {
     load(source, &name, None, &mut |extends| {
         let target = extends.text()?;
         let parent = path.with_file_name("").join(target.replace('\\', "/"));
-        let is_builtin = substep_presets::ALL.iter().any(|(name, _)| *name == target);
+        let is_builtin = find_builtin(target).is_some();
         if is_builtin || !(looks_like_path(target) || parent.is_file()) {
             return builtin_parent(extends);
         }

@@ -26,14 +26,7 @@ use tree::Builder;
 ///
 /// Prefabs and materials are looked for in the `assets` folder that holds the file. What cannot be
 /// simulated, such as a mesh collider or a joint, is named in [`Scene::left_out`].
-///
-/// ```
-/// let path = "../../examples/cocos-marbles/assets/main.scene";
-/// let scene = substep_import::project::read_cocos_scene(path.as_ref())?;
-/// assert_eq!((scene.bodies[1].name.as_str(), scene.bodies[1].mass), ("red", 0.2));
-/// # Ok::<(), substep_compat::Error>(())
-/// ```
-pub fn read_cocos_scene(path: &Path) -> Result<Scene, Error> {
+pub(crate) fn read_cocos_scene(path: &Path) -> Result<Scene, Error> {
     read(path).map_err(|error| error.in_file(path.display().to_string()))
 }
 

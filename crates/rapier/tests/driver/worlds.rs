@@ -9,7 +9,7 @@ use crate::{FRAME, Game, assert_near};
 #[test]
 fn damping_has_the_engines_meaning_for_spin_too() {
     // After a second, Cocos keeps `1 - d`, and Galacean `(1 - d / 60)^60`.
-    for (preset, kept) in [("cocos", 0.5), ("galacean", (1.0 - 0.5 / 60.0 as Real).powi(60))] {
+    for (preset, kept) in [("cocos", 0.5), ("galacean", Real::powi(1.0 - 0.5 / 60.0, 60))] {
         let mut game = Game::new(preset);
         let moving = RigidBodyBuilder::dynamic().linvel(Vector::X * 4.0).angvel(Vector::Y * 4.0);
         let ball = game.floating(moving.linear_damping(0.5).angular_damping(0.5));

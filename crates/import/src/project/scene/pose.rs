@@ -43,7 +43,7 @@ impl Pose {
     }
 
     /// A point of the node in the frame of its body, which turns with it and is not scaled.
-    pub(super) fn to_body(&self, point: Vector) -> Vector {
+    pub(super) fn to_body(self, point: Vector) -> Vector {
         let [x, y, z, w] = self.rotation;
         rotate([-x, -y, -z, w], self.to_world(point))
     }
@@ -52,7 +52,7 @@ impl Pose {
         self.position.into_iter().chain(self.scale()).chain(self.rotation).all(f64::is_finite)
     }
 
-    fn to_world(&self, vector: Vector) -> Vector {
+    fn to_world(self, vector: Vector) -> Vector {
         from_fn(|part| (0..3).fold(0.0, |sum, axis| sum + self.axes[axis][part] * vector[axis]))
     }
 }
