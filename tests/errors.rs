@@ -61,6 +61,7 @@ fn too_much_work_is_refused_before_it_is_done() {
         &[
             "run galacean,fixedTimeStep=1e-6 --scene crowd.toml",
             "run cocos --scene crowd.toml --trace steady-1000",
+            "run cocos --scene crowd.toml",
             "run galacean,fixedTimeStep=1e-6,timeScale=1000",
         ]
     ));

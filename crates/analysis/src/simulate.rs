@@ -1,28 +1,22 @@
 //! Runs a scene on rapier, as a profile's engine would.
 
 mod build;
+mod limits;
 
 use rapier3d::prelude::*;
 use substep_compat::{Error, Interpolation};
 use substep_model::{Body, BodyKind, Scene, Track};
 use substep_rapier::{Call, Driver};
 
-use crate::player::Player;
 use crate::timeline::{Cue, Timeline};
-use crate::words::count;
 use build::{insert, vector};
-
-/// The most frames times bodies: each is a pose to keep.
-const MAX_POSES: usize = 20_000_000;
-/// The most steps times bodies. A step costs about as much as ten more bodies.
-const MAX_WORK: u64 = 200_000_000;
 
 pub(crate) fn simulate(
     timeline: &Timeline,
     dt: &[f64],
     scene: &Scene,
 ) -> Result<Vec<Track>, Error> {
-    refuse_too_much(timeline, dt, scene)?;
+    limits::refuse_too_much(timeline, dt, scene)?;
     let mut world = PhysicsWorld::new();
     let mut driver = Driver::from_rules(&timeline.start, &mut world)
         .ok_or_else(|| Error::new("these rules cannot be stepped"))?;
@@ -31,6 +25,7 @@ pub(crate) fn simulate(
         let handle = insert(&mut world, body, driver.defaults());
         actors.push(Actor::new(body, handle.map_err(|error| error.in_file(&scene.name))?));
     }
+    limits::refuse_a_heap(&world, scene)?;
     let interpolated =
         timeline.rules().any(|rules| rules.frame.interpolation != Interpolation::None);
     let mut tracks: Vec<Track> = scene.bodies.iter().map(|body| Track::new(&body.name)).collect();
@@ -115,32 +110,6 @@ impl<'a> Actor<'a> {
                 bodies[self.handle].apply_impulse(vector(due.impulse), true);
             }
         }
-    }
-}
-
-fn refuse_too_much(timeline: &Timeline, dt: &[f64], scene: &Scene) -> Result<(), Error> {
-    let bodies = scene.bodies.len();
-    let too_many = |number: u64, what: &str, limit: u64| {
-        Error::new(format!(
-            "{} of {} bodies are too many: the limit is {limit} {what}s times bodies",
-            count(number, what),
-            bodies
-        ))
-        .in_file(&scene.name)
-        .with_help("use a shorter trace, or fewer bodies")
-    };
-    if dt.len().saturating_mul(bodies) > MAX_POSES {
-        return Err(too_many(dt.len() as u64, "frame", MAX_POSES as u64));
-    }
-    let mut player = Player::new(timeline, dt.len())?;
-    let mut steps = 0;
-    for dt in dt {
-        steps += u64::from(player.advance(*dt)?.steps);
-    }
-    steps += player.manual.iter().map(|frame| u64::from(frame.steps)).sum::<u64>();
-    match steps.saturating_mul(bodies as u64 + 10) > MAX_WORK {
-        true => Err(too_many(steps, "step", MAX_WORK)),
-        false => Ok(()),
     }
 }
 

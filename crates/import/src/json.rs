@@ -4,7 +4,15 @@ use serde_json::Value as Json;
 use substep_compat::Error;
 use substep_compat::support::Source;
 
+/// Each takes about 100 bytes of memory, however short it is in the file.
+const MAX_VALUES: usize = 5_000_000;
+
 pub(crate) fn parse(source: &Source) -> Result<Json, Error> {
+    if memchr::memchr3_iter(b',', b'[', b'{', source.text.as_bytes()).nth(MAX_VALUES).is_some() {
+        return Err(Error::new(format!("the JSON is over the limit of {MAX_VALUES} values"))
+            .in_file(&source.name)
+            .with_help("check that it is the right file, or cut it down"));
+    }
     serde_json::from_str(&source.text).map_err(|error| syntax_error(&source.name, &error))
 }
 

@@ -16,7 +16,8 @@ use body::Bodies;
 
 pub use json::to_json;
 
-const MAX_TOML_BYTES: u64 = 64 << 20;
+/// Parsing takes up to 50 times as much memory.
+const MAX_TOML_BYTES: u64 = 16 << 20;
 
 const BUILT_IN: [(&str, &str); 4] = [
     ("fall", include_str!("../scenes/fall.toml")),
@@ -66,6 +67,10 @@ fn is_from_cocos(json: &[u8]) -> bool {
 }
 
 fn from_toml(source: &Source) -> Result<Scene, Error> {
+    // Counted first, since parsing that many would take gigabytes.
+    if source.text.lines().filter(|line| line.starts_with("[[body]]")).count() > Scene::MAX_BODIES {
+        return Err(too_many_bodies());
+    }
     parse_toml(source, |root| {
         let mut bodies = Bodies::default();
         for node in root.nodes() {

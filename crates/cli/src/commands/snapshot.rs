@@ -12,7 +12,7 @@ use crate::output::{self, Existing};
 use crate::render::Document;
 use crate::terminal;
 
-const MAX_BYTES: u64 = 64 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 
 #[derive(Serialize)]
 pub(super) struct Checked {
@@ -65,7 +65,12 @@ pub(super) fn check(path: &Path, report: &Report, update: bool) -> Result<Checke
         None => Status::Missing,
     };
     if status == Status::Updated {
-        output::save(path, &now.to_string(), Existing::Replace)?;
+        let text = now.to_string();
+        if text.len() as u64 > MAX_BYTES {
+            let error = Source::too_large(&path.display().to_string(), MAX_BYTES);
+            return Err(error.with_help("compare fewer bodies, traces or setups"));
+        }
+        output::save(path, &text, Existing::Replace)?;
     }
     Ok(Checked { file: path.display().to_string(), status, changes: changes.unwrap_or_default() })
 }

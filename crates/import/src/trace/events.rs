@@ -8,7 +8,7 @@ use substep_model::{Action, Event};
 use super::json::Json;
 use super::number::excerpt;
 
-const MAX_EVENTS: usize = 5_000_000;
+const MAX_EVENTS: usize = 250_000;
 const EXAMPLE: &str = r#"write, for example, `{"frame": 40, "set": {"time_scale": 0.25}}`"#;
 
 /// Events that have not been held against the frames yet.

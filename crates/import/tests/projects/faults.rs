@@ -32,6 +32,13 @@ fn a_damaged_file_is_named_and_only_its_fault_is_quoted() {
 }
 
 #[test]
+fn a_file_of_too_many_values_is_refused_before_it_is_parsed() {
+    let folder = folder(&COCOS, &[(COCOS_SETTINGS, &",".repeat(6_000_000))]);
+    let error = Project::open(folder.path(), Scripts::Warn).unwrap_err();
+    assert_eq!(error.message(), "the JSON is over the limit of 5000000 values");
+}
+
+#[test]
 fn a_folder_of_several_projects_lists_them() {
     let folder = folder(
         &[],
