@@ -32,6 +32,13 @@ fn each_preset_on_the_built_in_traces() {
 }
 
 #[test]
+fn a_report_goes_straight_into_insta() {
+    let setups = ["cocos", "galacean"].map(|name| Setup::from(Profile::builtin(name).unwrap()));
+    let trace = substep_analysis::builtin_trace("hitch").unwrap();
+    assert_snapshot!(Diff::new(&setups).trace(&trace).run().unwrap());
+}
+
+#[test]
 fn each_pair_of_the_main_engines() {
     for (index, first) in MAIN_ENGINES.iter().enumerate() {
         for second in &MAIN_ENGINES[index + 1..] {

@@ -52,9 +52,9 @@ fn example(arguments: &[String]) -> Command {
     command
 }
 
-fn run_session(folder: &Folder, session: &str) {
-    let session = format!("\n{session}");
-    let mut commands = session.split("\n$ ").skip(1).peekable();
+fn run_transcript(folder: &Folder, transcript: &str) {
+    let transcript = format!("\n{transcript}");
+    let mut commands = transcript.split("\n$ ").skip(1).peekable();
     while let Some(command) = commands.next() {
         let lines: Vec<&str> = command.lines().collect();
         let ran = run(folder, lines[0]);
@@ -79,7 +79,7 @@ fn pages() -> impl Iterator<Item = (std::path::PathBuf, String)> {
 
 #[test]
 fn every_command_prints_what_the_docs_show() {
-    let mut sessions = 0;
+    let mut transcripts = 0;
     for (_, page) in pages() {
         let folder = Folder::new();
         folder.copy("examples");
@@ -87,12 +87,12 @@ fn every_command_prints_what_the_docs_show() {
             if let Some((_, name)) = label.split_once(" file=") {
                 folder.write(name, text);
             } else if label == "console" {
-                run_session(&folder, text);
-                sessions += 1;
+                run_transcript(&folder, text);
+                transcripts += 1;
             }
         }
     }
-    assert!(sessions > 20, "{sessions}");
+    assert!(transcripts > 20, "{transcripts}");
 }
 
 #[test]
