@@ -11,7 +11,6 @@ use wait4::Wait4;
 use crate::{compare, frame_time};
 
 /// Runs the command in `folder`, and returns its peak memory in bytes.
-#[expect(clippy::zombie_processes, reason = "`wait4` waits")]
 fn substep(folder: &Path, line: &str) -> f64 {
     let mut command = Command::new(std::env::current_exe().unwrap().with_file_name("substep"));
     command.args(line.split(' ')).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
