@@ -26,7 +26,10 @@ pub(crate) struct Plan {
     pub(crate) worth: f64,
     pub(crate) max_backlog: f64,
     pub(crate) cap: u32,
+    /// Steps over the cap are lost: by the rule, or at the ceiling of a rule without a cap.
     pub(crate) drops: bool,
+    /// The rule itself takes the remainder in every frame.
+    pub(crate) takes_remainder: bool,
     /// Frames from 0 to this many seconds meet no gate, filter or limit, and only accumulate.
     /// Negative where no frame is that simple.
     pub(crate) plain_up_to: f64,
@@ -53,6 +56,7 @@ impl Plan {
             max_backlog: config.max_backlog.map_or(f64::INFINITY, |span| clock.span_ticks(span)),
             cap: cap.min(MAX_STEPS_PER_FRAME),
             drops: config.overflow == Overflow::Drop || cap >= MAX_STEPS_PER_FRAME,
+            takes_remainder: config.overflow == Overflow::Drop,
             plain_up_to: -1.0,
             max_step: config.max_step.map_or(f64::INFINITY, Span::seconds),
             empty_step: config.empty_step.map(Span::seconds),

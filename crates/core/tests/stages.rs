@@ -28,6 +28,17 @@ fn time_beyond_the_cap_is_kept_or_dropped() {
 }
 
 #[test]
+fn a_debt_of_several_steps_is_cut_only_where_the_excess_is_dropped() {
+    for cap in [Cap::Unlimited, Cap::Steps(2)] {
+        for (overflow, debt) in [(Overflow::Keep, -0.625), (Overflow::Drop, -0.125)] {
+            let mut rewinding =
+                stepper(|c| (c.cap, c.overflow, c.time_scale) = (cap, overflow, -1.0));
+            assert_eq!(rewinding.advance(0.625).backlog, debt);
+        }
+    }
+}
+
+#[test]
 fn a_derived_cap_is_the_whole_steps_in_the_longest_frame() {
     let mut stepper =
         stepper(|c| (c.cap, c.max_delta) = (Cap::Derived, Some(Span::Seconds(0.625))));

@@ -54,7 +54,7 @@ fn subtract(plan: &Plan, clock: Clock, counted: &mut Counted, owes: impl Fn(f64)
         counted.steps += 1;
     }
     // Taking the remainder also cuts a debt to less than one step.
-    if plan.drops && (counted.capped || counted.backlog <= -plan.cost) {
+    if (plan.drops && counted.capped) || (plan.takes_remainder && counted.backlog <= -plan.cost) {
         drop_whole_steps(plan, counted);
     }
 }
