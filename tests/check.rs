@@ -97,6 +97,11 @@ fn the_rules_that_need_options_or_other_engines() {
         ("dead-setting", "unity,maximumDeltaTime=0.01", "unity,maximumDeltaTime=0.1"),
         ("dead-setting", "galacean-rfc,maxSubSteps=30", "galacean-rfc,maxSubSteps=19"),
         ("dead-setting", "phaser-arcade,fixedStep=false,fps=30", "phaser-arcade,fps=30"),
+        (
+            "dead-setting",
+            "godot,physics_interpolation=true,physics_jitter_fix=1",
+            "godot,physics_jitter_fix=1",
+        ),
         ("wrong-unit", "unity,fixedDeltaTime=50", "unity,fixedDeltaTime=0.001"),
     ] {
         assert!(finds(fires, id), "{id}: {fires}");

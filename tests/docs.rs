@@ -1,8 +1,8 @@
 //! Runs the commands of the README and the docs. Their Rust runs as doctests.
 //!
-//! Each page starts in a folder with a copy of `examples/`. A block marked `toml file=NAME` or
-//! `json file=NAME` is written there. In a `console` block, the lines below a command are what it
-//! prints, with `...` for any lines; it must exit 0, unless `echo $?` follows.
+//! Each page starts in a folder with a copy of `examples/`. A block below the line "In `NAME`:" is
+//! written there. In a `console` block, the lines below a command are what it prints, with `...`
+//! for any lines; it must exit 0, unless `echo $?` follows.
 
 use std::fs;
 use std::path::Path;
@@ -10,9 +10,15 @@ use std::process::Command;
 
 use crate::support::{Folder, Ran, entries, repository};
 
-/// Each fenced block's label and text.
-fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
-    page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+/// Each fenced block's file name, language and text.
+fn blocks(page: &str) -> Vec<(Option<&str>, &str, &str)> {
+    let parts: Vec<&str> = page.split("\n```").collect();
+    let pairs = parts.chunks_exact(2).map(|pair| {
+        let above = pair[0].lines().last().unwrap_or_default();
+        let (language, text) = pair[1].split_once('\n').unwrap();
+        (above.strip_prefix("In `").and_then(|name| name.strip_suffix("`:")), language, text)
+    });
+    pairs.collect()
 }
 
 fn matches(expected: &[&str], found: &[&str]) -> bool {
@@ -83,10 +89,10 @@ fn every_command_prints_what_the_docs_show() {
     for (_, page) in pages() {
         let folder = Folder::new();
         folder.copy("examples");
-        for (label, text) in blocks(&page) {
-            if let Some((_, name)) = label.split_once(" file=") {
+        for (file, language, text) in blocks(&page) {
+            if let Some(name) = file {
                 folder.write(name, text);
-            } else if label == "console" {
+            } else if language == "console" {
                 run_transcript(&folder, text);
                 transcripts += 1;
             }
