@@ -8,17 +8,14 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launchBrowser, open } from "./support/browser.js";
-import { REPOSITORY } from "./support/data.js";
+import { buildCommand } from "./support/command.js";
 
 const folder = mkdtempSync(join(tmpdir(), "substep-"));
 let browser;
 let substep;
 
 before(async () => {
-  const flags = ["build", "--workspace", "--all-targets", "--message-format=json"];
-  const options = { cwd: REPOSITORY, encoding: "utf8", maxBuffer: Infinity };
-  const built = execFileSync("cargo", flags, options).trim().split("\n").map(JSON.parse);
-  substep = built.find((it) => it.target?.name === "substep" && !it.profile?.test).executable;
+  substep = buildCommand();
   browser = await launchBrowser();
 });
 
