@@ -5,7 +5,7 @@ mod candidates;
 mod search;
 
 use serde::{Serialize, Serializer};
-use substep_compat::{Control, Error, Origin, Parameter, Profile};
+use substep_compat::{Control, Error, Origin, Profile};
 use substep_model::Trace;
 
 use crate::diff::gap::{Gap, beats};
@@ -165,7 +165,7 @@ fn notes(source: &Profile, ported: &Profile, settings: &[Change], names: &[Strin
     let (from, to) = (&names[0], &names[1]);
     let (old, new) = (source.config(), ported.config());
     let mut notes = Vec::new();
-    let limit = Parameter::named("max_delta").and_then(|limit| ported.setting_behind(limit));
+    let limit = ported.setting_behind("max_delta");
     let changed = limit.filter(|limit| settings.iter().any(|change| change.setting == limit.name));
     if let (Some(setting), Some(longest)) = (changed, new.max_delta)
         && old.max_delta.is_none_or(|before| longest.seconds() < before.seconds() * 0.99)
@@ -189,7 +189,7 @@ fn notes(source: &Profile, ported: &Profile, settings: &[Change], names: &[Strin
             ));
         }
     }
-    let step = Parameter::named("step").and_then(|step| ported.setting_behind(step));
+    let step = ported.setting_behind("step");
     let lengths = [old, new].map(|config| config.step.seconds());
     if let Some(setting) = step.filter(|_| old.count.has_backlog() && new.count.has_backlog())
         && (lengths[1] / lengths[0] - 1.0).abs() > 0.01

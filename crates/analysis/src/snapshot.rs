@@ -61,12 +61,11 @@ impl Snapshot {
         let mut newer = false;
         let parsed = parse_toml(&source, |file| {
             let format = file.require("format", "1")?;
-            newer = format.number()? > FORMAT;
-            if format.number()? != FORMAT {
-                let message = format!(
-                    "this snapshot has format {}, and this release reads {FORMAT}",
-                    format.number()?
-                );
+            let found = format.number()?;
+            newer = found > FORMAT;
+            if found != FORMAT {
+                let message =
+                    format!("this snapshot has format {found}, and this release reads {FORMAT}");
                 return Err(format.locate(Error::new(message)));
             }
             let runs = file.require("run", "[]")?.list()?;

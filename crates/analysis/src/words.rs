@@ -1,5 +1,7 @@
 //! Figures in the words of a report. Shared with the command line; not a stable API.
 
+pub use substep_compat::support::counted as count;
+
 /// `number` to three significant digits, but never fewer than its whole part.
 pub fn figure(number: f64) -> String {
     let size = number.abs();
@@ -36,12 +38,6 @@ pub fn speed(ratio: f64) -> String {
         None if ratio < 1.5 => format!("{:.0}% speed", ratio * 100.0),
         None => format!("{ratio:.1} times the speed"),
     }
-}
-
-/// "1 step", "2 steps".
-pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// "a", "a and b", "a, b and c".

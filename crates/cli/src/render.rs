@@ -129,11 +129,6 @@ impl Document {
     }
 }
 
-/// `text` with nothing in it that would end a line or command a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
 /// The parts of `text`, each with whether it is a name in backticks that is safe to set as code.
 fn spans(text: &str) -> Vec<(&str, bool)> {
     let is_plain = |c: char| c.is_alphanumeric() || " ._-=/,:()[]".contains(c);

@@ -7,8 +7,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use substep_compat::Error;
-
-use crate::render::printable;
+use substep_compat::support::one_line;
 
 /// Work that ends sooner shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -16,11 +15,11 @@ const PATIENCE: Duration = Duration::from_secs(1);
 static PROGRESS: OnceLock<ProgressBar> = OnceLock::new();
 
 pub(crate) fn note(text: &str) {
-    say("note", AnsiColor::Cyan, &printable(text));
+    say("note", AnsiColor::Cyan, &one_line(text));
 }
 
 pub(crate) fn warn(text: &str) {
-    say("warning", AnsiColor::Yellow, &printable(text));
+    say("warning", AnsiColor::Yellow, &one_line(text));
 }
 
 pub(crate) fn error(error: &Error) {
@@ -57,7 +56,7 @@ pub(crate) fn start_progress() {
 /// Names the work in hand.
 pub(crate) fn stage(what: &str) {
     if let Some(progress) = PROGRESS.get() {
-        progress.set_message(printable(what));
+        progress.set_message(one_line(what));
     }
 }
 

@@ -5,7 +5,7 @@ use substep_core::{Config, Stepper};
 
 use crate::preset::{self, Loaded, Preset};
 use crate::setting::{assign, position};
-use crate::{Advice, Control, Engine, Error, Origin, Parameter, Rules, Setting, Value};
+use crate::{Advice, Control, Engine, Error, Origin, Rules, Setting, Value};
 
 /// A preset, with a value for each of its engine's settings. It is always valid.
 ///
@@ -153,14 +153,14 @@ impl Profile {
 #[doc(hidden)]
 impl Profile {
     /// The setting that gives `parameter` its value now, or whose value chose it.
-    pub fn setting_behind(&self, parameter: &Parameter) -> Option<&Setting> {
-        Some(&self.settings[self.preset.setting_behind(parameter.name(), &self.settings)?])
+    pub fn setting_behind(&self, parameter: &str) -> Option<&Setting> {
+        Some(&self.settings[self.preset.setting_behind(parameter, &self.settings)?])
     }
 
     /// Every setting that can change `parameter`.
-    pub fn settings_affecting(&self, parameter: &Parameter) -> Vec<&Setting> {
+    pub fn settings_affecting(&self, parameter: &str) -> Vec<&Setting> {
         let all = self.settings.iter().enumerate();
-        all.filter(|(i, _)| self.preset.depends(parameter.name(), *i)).map(|(_, s)| s).collect()
+        all.filter(|(i, _)| self.preset.depends(parameter, *i)).map(|(_, s)| s).collect()
     }
 
     /// The setting through which the engine offers `control`.

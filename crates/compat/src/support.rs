@@ -3,7 +3,9 @@
 mod source;
 mod suggest;
 mod toml;
+mod words;
 
 pub use source::{Source, decode};
 pub use suggest::{quoted_list, unknown};
 pub use toml::{Node, Table, parse_toml};
+pub use words::{counted, one_line};

@@ -63,4 +63,4 @@ pub use frame::Frame;
 pub use limit::LimitOrder;
 pub use scale::{ScaleTarget, ScriptDelta};
 pub use span::Span;
-pub use stepper::Stepper;
+pub use stepper::{Stepper, is_frame_time};

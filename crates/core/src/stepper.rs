@@ -133,8 +133,7 @@ impl Stepper {
 
     #[inline(never)]
     fn advance_through_all_stages(&mut self, dt: f64) -> Frame {
-        // Above this, sums of frames and changes of unit could overflow.
-        if !(0.0..1e290).contains(&dt) {
+        if !is_frame_time(dt) {
             return self.ignored();
         }
         if self.config.paused {
@@ -235,6 +234,13 @@ impl Stepper {
     fn ignored(&self) -> Frame {
         Frame { invalid: true, ..self.idle() }
     }
+}
+
+/// Whether a stepper takes `dt` as a frame's length. Shared with the reports; not a stable API.
+#[doc(hidden)]
+pub fn is_frame_time(dt: f64) -> bool {
+    // Above this, sums of frames and changes of unit could overflow.
+    (0.0..1e290).contains(&dt)
 }
 
 #[inline(always)]

@@ -17,7 +17,7 @@ pub(crate) fn parse(source: &Source) -> Result<Json, Error> {
 }
 
 /// Names the place and quotes nothing, since settings files can hold secrets.
-pub(crate) fn syntax_error(file: &str, error: &serde_json::Error) -> Error {
+fn syntax_error(file: &str, error: &serde_json::Error) -> Error {
     let text = error.to_string();
     let cause = text.split(" at line ").next().unwrap_or(&text);
     let help = match error.is_eof() {

@@ -17,6 +17,7 @@ mod web;
 
 use std::path::Path;
 
+use substep_compat::support::one_line;
 use substep_compat::{Error, Profile};
 
 pub use export::preset_file;
@@ -75,9 +76,4 @@ impl Project {
         let warnings = warnings.iter().map(|warning| one_line(warning)).collect();
         Ok(Self { profile: reading.profile, version: reading.version, warnings, assignments })
     }
-}
-
-/// Users' text, with nothing in it that would end a line or command a terminal.
-fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

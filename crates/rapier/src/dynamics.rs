@@ -108,7 +108,7 @@ impl Dynamics {
         handle: RigidBodyHandle,
         last: bool,
     ) {
-        let clears_forces = last || self.rules.force_lifetime == ForceLifetime::Step;
+        let clears_forces = self.ends_forces(last);
         let record = self.records.entry(handle);
         let Record { numbers, lost, fall, .. } = *record;
         if numbers == UNDAMPED {
@@ -144,9 +144,14 @@ impl Dynamics {
     ) {
         let body = &mut world.bodies[handle];
         self.redo_damping(handle, body, world.gravity);
-        if last || self.rules.force_lifetime == ForceLifetime::Step {
+        if self.ends_forces(last) {
             clear_forces(body);
         }
+    }
+
+    #[inline]
+    fn ends_forces(&self, last: bool) -> bool {
+        last || self.rules.force_lifetime == ForceLifetime::Step
     }
 
     /// Turns a step that rapier damped in its own way into the engine's.

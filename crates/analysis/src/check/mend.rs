@@ -1,6 +1,6 @@
 //! Works out settings that might remove a hazard, and offers those that a replay bears out.
 
-use substep_compat::{Advice, Origin, Parameter, Profile, Setting, SettingType, Value};
+use substep_compat::{Advice, Origin, Profile, Setting, SettingType, Value};
 
 use super::settings::SANE_STEPS;
 use super::{Check, Hazard, Mend, Sighting};
@@ -128,7 +128,7 @@ impl<'a> Mender<'a> {
     }
 
     fn behind(&self, parameter: &str) -> Option<&'a Setting> {
-        let setting = self.profile.setting_behind(Parameter::named(parameter)?)?;
+        let setting = self.profile.setting_behind(parameter)?;
         matches!(setting.kind, SettingType::Number | SettingType::Integer).then_some(setting)
     }
 
@@ -147,11 +147,10 @@ impl<'a> Mender<'a> {
     }
 
     fn toggles(&self, parameter: &str) -> Vec<(String, Value)> {
-        let settings = Parameter::named(parameter).map(|p| self.profile.settings_affecting(p));
         let toggled = |setting: &Setting| {
             Some((setting.name.clone(), Value::Bool(!setting.value.as_bool()?)))
         };
-        settings.into_iter().flatten().filter_map(toggled).collect()
+        self.profile.settings_affecting(parameter).into_iter().filter_map(toggled).collect()
     }
 
     fn tried(&mut self, trial: Trial, sighting: &Sighting) -> Option<Mend> {

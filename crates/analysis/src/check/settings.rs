@@ -25,7 +25,7 @@ pub(super) fn wrong_unit(profile: &Profile, timeline: &Timeline, dt: &[f64]) -> 
     };
     let mut steps = timeline.rules().filter(fixed).map(|rules| rules.config.step.seconds());
     if let Some(step) = steps.find(|step| !SANE_STEPS.contains(step)) {
-        let setting = Parameter::named("step").and_then(|step| profile.setting_behind(step));
+        let setting = profile.setting_behind("step");
         let name = setting.map_or("step", |setting| &setting.name);
         let evidence = format!("`{name}` makes a step {} s long", figure(step));
         return Some(Sighting::new(Hazard::WrongUnit, None, step, evidence));
@@ -62,7 +62,7 @@ pub(super) fn dead(profile: &Profile, trace: Option<&Trace>) -> Vec<Sighting> {
     let steers_stepping = |setting: &Setting| {
         let mut stepping =
             Parameter::all().iter().filter(|p| p.section() == substep_compat::Section::Parameters);
-        stepping.any(|parameter| profile.settings_affecting(parameter).contains(&setting))
+        stepping.any(|parameter| profile.settings_affecting(parameter.name()).contains(&setting))
     };
     let changed = profile.settings().iter().filter(|setting| {
         setting.value != setting.default

@@ -1,6 +1,7 @@
 //! A scene under each setup: how far the bodies stray, and why.
 
 use substep_compat::Error;
+use substep_core::is_frame_time;
 use substep_model::{BodyKind, Scene, Track};
 
 use super::{BodyGap, Case, Lane, Playback, causes};
@@ -65,7 +66,7 @@ struct Motion {
 impl Motion {
     fn new(lane: &Lane<'_>, scene: &Scene) -> Result<Self, Error> {
         let times = lane.dt.iter().scan(0.0, |time, dt| {
-            *time += if (0.0..1e290).contains(dt) { *dt } else { 0.0 };
+            *time += if is_frame_time(*dt) { *dt } else { 0.0 };
             Some(*time)
         });
         Ok(Self { times: times.collect(), tracks: simulate(&lane.timeline, lane.dt, scene)? })

@@ -133,7 +133,7 @@ pub(super) fn change(
 fn side(parameter: &Parameter, profile: &Profile) -> Option<Side> {
     let value = parameter.get(profile.rules())?;
     let paces = parameter.name() == "pacer" && value != Value::from("every-refresh");
-    let named = if paces { Parameter::named("pacer_rate")? } else { parameter };
+    let named = if paces { "pacer_rate" } else { parameter.name() };
     let setting = profile
         .setting_behind(named)
         .or_else(|| profile.control_setting(parameter.name().parse().ok()?));

@@ -1,6 +1,7 @@
 //! Replays the setups of a case in step with each other, keeping sums instead of frames.
 
 use substep_compat::{Error, Frame};
+use substep_core::is_frame_time;
 
 use super::gap::Beat;
 use super::{FirstDifference, Lane, Outcome};
@@ -42,7 +43,7 @@ fn first_difference(first: &Tally<'_>, other: &Tally<'_>, start: usize) -> Optio
             };
             Some((frame, apart))
         })?;
-    let countable = first.dt.iter().take(frame + 1).filter(|dt| (0.0..1e290).contains(*dt));
+    let countable = first.dt.iter().take(frame + 1).filter(|dt| is_frame_time(**dt));
     Some(FirstDifference { frame, time: countable.sum(), field, values })
 }
 

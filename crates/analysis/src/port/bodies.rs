@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use substep_compat::{
-    Advice, Bodies, Combine, Damping, ForceLifetime, Parameter, PhysicsOrder, Profile, Value,
+    Advice, Bodies, Combine, Damping, ForceLifetime, PhysicsOrder, Profile, Value,
 };
 
 use super::{Conversion, with};
@@ -22,8 +22,7 @@ pub(super) fn carry_settings(source: &Profile, target: &mut Profile) {
         ),
     ];
     for (name, value) in wanted {
-        let Some(parameter) = Parameter::named(name) else { continue };
-        let setting = target.setting_behind(parameter).filter(|setting| setting.value != value);
+        let setting = target.setting_behind(name).filter(|setting| setting.value != value);
         if let Some(changed) = setting.and_then(|setting| with(target, &setting.name, &value)) {
             *target = changed;
         }

@@ -26,7 +26,7 @@ pub(super) fn all(source: &Profile, target: &Profile) -> Vec<Candidates> {
         let affected: Vec<&Parameter> = Parameter::all()
             .iter()
             .filter(|parameter| parameter.section() == Section::Parameters)
-            .filter(|parameter| target.settings_affecting(parameter).contains(&setting))
+            .filter(|parameter| target.settings_affecting(parameter.name()).contains(&setting))
             .collect();
         let affects = |name: &str| affected.iter().any(|parameter| parameter.name() == name);
         let mut values: Vec<Value> = Vec::new();

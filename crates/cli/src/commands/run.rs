@@ -7,11 +7,11 @@ use std::io::{self, Write};
 use substep_analysis::words::{count, duration};
 use substep_analysis::{Replay, replay};
 use substep_compat::Error;
+use substep_compat::support::one_line;
 
 use crate::input::scene;
 use crate::input::setup::SetupOptions;
 use crate::input::trace::CaptureOptions;
-use crate::render::printable;
 use crate::{output, terminal};
 
 const EXAMPLES: &str = "Examples:
@@ -62,7 +62,7 @@ fn write_text(out: &mut dyn Write, run: &Replay) -> io::Result<()> {
         |track: &&substep_model::Track| track.position.windows(2).any(|two| two[0] != two[1]);
     let followed = recording.bodies.iter().find(moves).or(recording.bodies.first());
     write!(out, "   frame      dt ms  steps   step ms    owed ms    lost ms  alpha")?;
-    let name = followed.map(|track| printable(&track.name).chars().take(12).collect::<String>());
+    let name = followed.map(|track| one_line(&track.name).chars().take(12).collect::<String>());
     writeln!(out, "{}", name.map_or(String::new(), |name| format!("  {name} at")))?;
     for (frame, dt) in recording.trace.dt.iter().enumerate() {
         let [dt, step, owed, lost] =
@@ -97,7 +97,7 @@ fn write_text(out: &mut dyn Write, run: &Replay) -> io::Result<()> {
     }
     for track in &recording.bodies {
         if let Some([x, y, z]) = track.position.last() {
-            writeln!(out, "`{}` ends at {x:.3} {y:.3} {z:.3}.", printable(&track.name))?;
+            writeln!(out, "`{}` ends at {x:.3} {y:.3} {z:.3}.", one_line(&track.name))?;
         }
     }
     Ok(())

@@ -1,9 +1,8 @@
 //! Steps per frame, as a line of bars for each setup.
 
 use substep_analysis::{Case, Report};
+use substep_compat::support::one_line;
 use textwrap::core::display_width;
-
-use super::printable;
 
 const COLUMNS: usize = 60;
 const LABEL_WIDTH: usize = 20;
@@ -50,7 +49,7 @@ fn bars(case: &Case) -> Vec<String> {
 
 /// Setups of one engine differ at the end of their names, so the start gives way.
 fn cut(label: &str) -> String {
-    let label = printable(label);
+    let label = one_line(label);
     let fits = |end: &&str| display_width(end) < LABEL_WIDTH;
     match label.char_indices().map(|(at, _)| &label[at..]).rev().take_while(fits).last() {
         Some(end) if display_width(&label) > LABEL_WIDTH => format!("…{end}"),

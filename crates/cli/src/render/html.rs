@@ -5,8 +5,9 @@ mod data;
 use askama::Template;
 use substep_analysis::Report;
 use substep_compat::Error;
+use substep_compat::support::one_line;
 
-use super::{Block, Document, diff, printable, spans};
+use super::{Block, Document, diff, spans};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -26,7 +27,7 @@ struct Blocks<'a> {
 
 impl Blocks<'_> {
     fn spans(&self, text: &str) -> Vec<(String, bool)> {
-        spans(text).into_iter().map(|(part, is_code)| (printable(part), is_code)).collect()
+        spans(text).into_iter().map(|(part, is_code)| (one_line(part), is_code)).collect()
     }
 }
 

@@ -1,6 +1,8 @@
 //! A document as GitHub's Markdown.
 
-use super::{Block, Document, Table, printable, spans};
+use substep_compat::support::one_line;
+
+use super::{Block, Document, Table, spans};
 
 pub(super) fn render(document: &Document) -> String {
     let blocks = document.blocks().iter().map(|block| match block {
@@ -30,7 +32,7 @@ fn tabulate(table: &Table) -> String {
 }
 
 fn fenced(lines: &[String]) -> String {
-    let code: String = lines.iter().map(|line| printable(line) + "\n").collect();
+    let code: String = lines.iter().map(|line| one_line(line) + "\n").collect();
     let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}\n{code}{fence}\n")
@@ -54,7 +56,7 @@ fn inline(text: &str) -> String {
         true => format!("`{part}`"),
         false => part.chars().map(escape).collect(),
     };
-    spans(&printable(text)).into_iter().map(span).collect()
+    spans(&one_line(text)).into_iter().map(span).collect()
 }
 
 fn entity(character: char) -> String {
@@ -63,6 +65,6 @@ fn entity(character: char) -> String {
         '>' => "&gt;".into(),
         '&' => "&amp;".into(),
         '|' => "&#124;".into(),
-        _ => printable(&character.to_string()),
+        _ => one_line(&character.to_string()),
     }
 }

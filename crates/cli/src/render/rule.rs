@@ -1,13 +1,13 @@
 //! A stepping rule in plain words, worked out from its parameters.
 
 use substep_analysis::words::{count, duration, figure};
-use substep_compat::{Config, Interpolation, Pacer, Parameter, PhysicsOrder, Profile};
+use substep_compat::{Config, Interpolation, Pacer, PhysicsOrder, Profile};
 use substep_core::{Count, Filter, LimitOrder, ManualStep, Overflow, ScaleTarget};
 
 pub(crate) fn in_words(profile: &Profile) -> Vec<String> {
     let config = profile.config();
     let by = |parameter: &str| {
-        let setting = Parameter::named(parameter).and_then(|it| profile.setting_behind(it));
+        let setting = profile.setting_behind(parameter);
         setting.map_or(String::new(), |setting| format!(" (`{}`)", setting.name))
     };
     let sentences = [

@@ -1,9 +1,10 @@
 //! A document as text that fits 100 columns.
 
 use comfy_table::{CellAlignment, ContentArrangement, presets};
+use substep_compat::support::one_line;
 use textwrap::{Options, WordSplitter};
 
-use super::{Block, Document, Table, printable};
+use super::{Block, Document, Table};
 
 const WIDTH: u16 = 100;
 
@@ -18,7 +19,7 @@ pub(super) fn render(document: &Document) -> String {
             }
             Block::Table(table) => tabulate(table),
             Block::Code(lines) | Block::Chart(lines) => {
-                lines.iter().map(|line| format!("  {}", printable(line))).collect()
+                lines.iter().map(|line| format!("  {}", one_line(line))).collect()
             }
         };
         text += gap;
@@ -33,7 +34,7 @@ fn wrap(text: &str, first: &str, later: &str) -> Vec<String> {
         .initial_indent(first)
         .subsequent_indent(later)
         .word_splitter(WordSplitter::NoHyphenation);
-    textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect()
+    textwrap::wrap(&one_line(text), options).into_iter().map(String::from).collect()
 }
 
 fn tabulate(source: &Table) -> Vec<String> {
@@ -43,7 +44,7 @@ fn tabulate(source: &Table) -> Vec<String> {
         .set_content_arrangement(ContentArrangement::Dynamic)
         .set_width(WIDTH)
         .set_header(source.columns().map(|(title, _)| title))
-        .add_rows(source.rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
+        .add_rows(source.rows.iter().map(|row| row.iter().map(|cell| one_line(cell))));
     for (column, (_, figures)) in table.column_iter_mut().zip(source.columns()) {
         column.set_padding((2, 0));
         if figures {

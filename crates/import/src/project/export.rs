@@ -1,8 +1,7 @@
 //! Writes a profile as a preset file.
 
+use substep_compat::support::one_line;
 use substep_compat::{Error, Origin, Profile, Value};
-
-use super::one_line;
 
 /// A short, commented preset file that extends the built-in preset under `profile`, and sets each
 /// setting that is not the engine's default. Reading it back gives exactly the same values.

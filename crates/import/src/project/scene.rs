@@ -11,11 +11,11 @@ use std::path::Path;
 use std::rc::Rc;
 
 use substep_compat::Error;
+use substep_compat::support::one_line;
 use substep_model::Scene;
 
 use super::cocos::assets::Assets;
 use super::file::File;
-use super::one_line;
 use bodies::Collector;
 use document::Document;
 use item::Object;

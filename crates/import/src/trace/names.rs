@@ -1,7 +1,7 @@
 //! What the name of a column or a JSON key says about its numbers.
 
 use substep_compat::Error;
-use substep_compat::support::unknown;
+use substep_compat::support::{one_line, unknown};
 
 use super::Unit;
 
@@ -134,5 +134,5 @@ pub(super) fn choose_help<'a>(names: impl ExactSizeIterator<Item = &'a String>) 
 
 /// A name from a file, fit for one line of a message.
 pub(super) fn short(name: &str) -> String {
-    name.chars().take(80).map(|c| if c.is_control() { ' ' } else { c }).collect()
+    one_line(&name.chars().take(80).collect::<String>())
 }

@@ -1,6 +1,7 @@
 //! The numbers that a reader found, and how they become frames.
 
 use substep_compat::Error;
+use substep_compat::support::counted;
 use substep_model::Trace;
 
 use super::names::{self, Role};
@@ -147,9 +148,4 @@ impl Series {
 pub(super) fn no_frames() -> Error {
     Error::new("the capture has no frames")
         .with_help("capture again while the game runs, or give a list with one frame time a line")
-}
-
-/// "1 frame", "2 frames".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

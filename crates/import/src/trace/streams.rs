@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use substep_compat::Error;
+use substep_compat::support::counted;
 
 use super::names::short;
-use super::series::{counted, no_frames};
+use super::series::no_frames;
 
 const MAX_STREAMS: usize = 10_000;
 /// How many a message lists.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use substep_compat::Error;
+use substep_compat::support::one_line;
 use substep_model::{Body, BodyKind, Collider, Scene, Shape};
 
 use super::item::Item;
@@ -12,7 +13,6 @@ use super::left_out::LeftOut;
 use super::pose::{Pose, from_euler, rotate};
 use super::tree::{Node, has_physics};
 use crate::project::cocos::assets::{Assets, Material};
-use crate::project::one_line;
 use crate::scene::too_many_bodies;
 
 /// The engine raises smaller sizes and masses to these.

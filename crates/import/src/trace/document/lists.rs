@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use substep_compat::Error;
+use substep_compat::support::counted;
 
 use crate::trace::json::Json;
 use crate::trace::notation::{Notation, is_missing};
-use crate::trace::series::{Series, counted, no_frames};
+use crate::trace::series::{Series, no_frames};
 use crate::trace::{list, names, number};
 
 /// Numbers that lie deeper, or under further keys, are not looked at.

@@ -3,13 +3,14 @@
 //! A dump holds only the last 120 frames or so. People append one after another, and they overlap.
 
 use substep_compat::Error;
+use substep_compat::support::counted;
 
 use super::head::Head;
 use super::layout::Layout;
 use super::split::{Row, Splitter};
 use super::tool::Tool;
 use crate::trace::input::Input;
-use crate::trace::series::{Series, counted};
+use crate::trace::series::Series;
 use crate::trace::streams::{Owner, Streams};
 use crate::trace::{Options, list};
 

@@ -1,6 +1,7 @@
 //! The rows of a table with one frame each.
 
 use substep_compat::Error;
+use substep_compat::support::counted;
 
 use super::cut::WholeRows;
 use super::generated::{Marker, Pending};
@@ -10,7 +11,7 @@ use super::split::{Row, Splitter};
 use super::tool::Tool;
 use crate::trace::input::Input;
 use crate::trace::notation::is_missing;
-use crate::trace::series::{Series, counted};
+use crate::trace::series::Series;
 use crate::trace::streams::{Owner, Streams};
 use crate::trace::{Options, list, names, number};
 
