@@ -3,7 +3,7 @@
 use substep_compat::{Error, Frame, Rules, Stepper};
 use substep_core::{Count, Overflow};
 
-use crate::timeline::{Cue, Timeline};
+use crate::timeline::{GameAction, Timeline};
 
 /// A replay may run this many steps, and [`STEPS_PER_FRAME`] more for each of its frames.
 const SPARE_STEPS: u64 = 300_000_000;
@@ -11,8 +11,8 @@ const STEPS_PER_FRAME: u64 = 200;
 
 pub(crate) struct Player<'a> {
     stepper: Stepper,
-    cues: &'a [(usize, Cue)],
-    /// The frame of the first cue.
+    actions: &'a [(usize, GameAction)],
+    /// The frame of the first action.
     next_cue: usize,
     frame: usize,
     steps_left: i64,
@@ -29,7 +29,7 @@ impl<'a> Player<'a> {
     pub(crate) fn new(timeline: &'a Timeline, frames: usize) -> Result<Self, Error> {
         Ok(Self {
             stepper: Stepper::new(timeline.start.config).map_err(|e| Error::new(e.to_string()))?,
-            cues: &timeline.cues,
+            actions: &timeline.actions,
             next_cue: 0,
             frame: 0,
             steps_left: (SPARE_STEPS + STEPS_PER_FRAME * frames as u64) as i64,
@@ -70,27 +70,27 @@ impl<'a> Player<'a> {
 
     #[cold]
     fn play_cues(&mut self) {
-        while let Some(((frame, cue), later)) = self.cues.split_first()
+        while let Some(((frame, action), later)) = self.actions.split_first()
             && *frame <= self.frame
             && self.steps_left >= 0
         {
-            self.cues = later;
-            match cue {
-                Cue::Rules(rules) => {
+            self.actions = later;
+            match action {
+                GameAction::Rules(rules) => {
                     if self.stepper.set_config(rules.config).is_ok() {
                         (self.rules, self.speed) = (rules, wanted_speed(rules));
                     }
                 }
-                Cue::Step(delta) => {
+                GameAction::Step(delta) => {
                     let ran = self.stepper.manual_step(*delta);
                     self.steps_left -= i64::from(ran.steps);
                     self.manual_time += f64::from(ran.steps) * ran.step;
                     self.manual.push(ran);
                 }
-                Cue::Reset => self.stepper.clear_backlog(),
+                GameAction::Reset => self.stepper.clear_backlog(),
             }
         }
-        self.next_cue = self.cues.first().map_or(usize::MAX, |(frame, _)| *frame);
+        self.next_cue = self.actions.first().map_or(usize::MAX, |(frame, _)| *frame);
     }
 
     #[cold]

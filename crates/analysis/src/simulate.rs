@@ -8,7 +8,7 @@ use substep_compat::{Error, Interpolation};
 use substep_model::{Body, BodyKind, Scene, Track};
 use substep_rapier::{Call, Driver};
 
-use crate::timeline::{Cue, Timeline};
+use crate::timeline::{GameAction, Timeline};
 use build::{insert, vector};
 
 pub(crate) fn simulate(
@@ -30,13 +30,15 @@ pub(crate) fn simulate(
         timeline.rules().any(|rules| rules.frame.interpolation != Interpolation::None);
     let mut tracks: Vec<Track> = scene.bodies.iter().map(|body| Track::new(&body.name)).collect();
     let forces_persist = timeline.start.bodies.is_none();
-    let mut cues = timeline.cues.iter().peekable();
+    let mut actions = timeline.actions.iter().peekable();
     for (frame, dt) in dt.iter().enumerate() {
-        while let Some((_, cue)) = cues.next_if(|(due, _)| *due <= frame) {
-            match cue {
-                Cue::Rules(rules) => driver.set_rules(rules, &mut world),
-                Cue::Step(delta) => _ = driver.manual_step(&mut world, *delta, &(), |_, _| {}),
-                Cue::Reset => driver.stepper_mut().clear_backlog(),
+        while let Some((_, action)) = actions.next_if(|(due, _)| *due <= frame) {
+            match action {
+                GameAction::Rules(rules) => driver.set_rules(rules, &mut world),
+                GameAction::Step(delta) => {
+                    _ = driver.manual_step(&mut world, *delta, &(), |_, _| {})
+                }
+                GameAction::Reset => driver.stepper_mut().clear_backlog(),
             }
         }
         driver.advance(&mut world, *dt, |world, call| {
@@ -54,6 +56,7 @@ pub(crate) fn simulate(
             track.position.push(body.translation().to_array().map(f64::from));
             track.velocity.push(body.linvel().to_array().map(f64::from));
             track.rotation.push(body.rotation().to_array().map(f64::from));
+            track.angular_velocity.push(body.angvel().to_array().map(f64::from));
             if let Some(pose) = driver.shown(&world, actor.handle).filter(|_| interpolated) {
                 track
                     .shown

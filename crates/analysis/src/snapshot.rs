@@ -4,8 +4,9 @@
 
 use std::fmt;
 
+use substep_base::Source;
 use substep_compat::Error;
-use substep_compat::support::{Node, Source, Table, parse_toml};
+use substep_compat::support::{Node, Table, parse_toml};
 
 use crate::{Outcome, Report};
 

@@ -1,7 +1,7 @@
 //! A trace's events, translated for one profile.
 
 use strum::VariantNames;
-use substep_compat::support::unknown;
+use substep_base::unknown;
 use substep_compat::{Control, Error, Origin, Profile, Rules, Value};
 use substep_core::ManualStep;
 use substep_model::{Action, Trace};
@@ -11,13 +11,13 @@ use substep_model::{Action, Trace};
 pub(crate) struct Timeline {
     pub(crate) start: Rules,
     /// In the order of their frames.
-    pub(crate) cues: Vec<(usize, Cue)>,
+    pub(crate) actions: Vec<(usize, GameAction)>,
     /// The settings, controls and calls of the trace that this engine lacks.
     pub(crate) lacking: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Cue {
+pub(crate) enum GameAction {
     /// Always valid.
     Rules(Box<Rules>),
     Step(f64),
@@ -25,29 +25,30 @@ pub(crate) enum Cue {
 }
 
 impl Timeline {
-    /// There is one cue for each event, whatever the profile, so two timelines of a trace pair up.
+    /// Each event gives one action, whatever the profile, so two timelines of a trace pair up.
     pub(crate) fn new(profile: &Profile, trace: &Trace) -> Result<Self, Error> {
-        let mut timeline = Self { start: *profile.rules(), cues: Vec::new(), lacking: Vec::new() };
+        let mut timeline =
+            Self { start: *profile.rules(), actions: Vec::new(), lacking: Vec::new() };
         let mut profile = profile.clone();
         for event in &trace.events {
-            let cue = match &event.action {
+            let action = match &event.action {
                 Action::Set(changes) => {
                     timeline
                         .set(&mut profile, changes)
                         .map_err(|error| in_event(error, event.frame, trace))?;
-                    Cue::Rules(Box::new(*profile.rules()))
+                    GameAction::Rules(Box::new(*profile.rules()))
                 }
                 Action::Step { delta, .. } => {
                     if profile.config().manual_step == ManualStep::None {
                         timeline.lacks("manual step");
                     }
-                    Cue::Step(*delta)
+                    GameAction::Step(*delta)
                 }
-                _ => Cue::Reset,
+                _ => GameAction::Reset,
             };
-            timeline.cues.push((event.frame, cue));
+            timeline.actions.push((event.frame, action));
         }
-        timeline.cues.sort_by_key(|(frame, _)| *frame);
+        timeline.actions.sort_by_key(|(frame, _)| *frame);
         Ok(timeline)
     }
 
@@ -72,8 +73,8 @@ impl Timeline {
 
     /// Each set of rules that the run meets, in order.
     pub(crate) fn rules(&self) -> impl Iterator<Item = &Rules> {
-        let later = self.cues.iter().filter_map(|(_, cue)| match cue {
-            Cue::Rules(rules) => Some(&**rules),
+        let later = self.actions.iter().filter_map(|(_, action)| match action {
+            GameAction::Rules(rules) => Some(&**rules),
             _ => None,
         });
         [&self.start].into_iter().chain(later)
@@ -81,12 +82,12 @@ impl Timeline {
 
     /// The part for `frames`, with its frames counted from 0.
     pub(crate) fn excerpt(&self, frames: &std::ops::Range<usize>) -> Self {
-        let mut excerpt = Self { start: self.start, cues: Vec::new(), lacking: Vec::new() };
-        for (frame, cue) in &self.cues {
-            match cue {
-                Cue::Rules(rules) if *frame < frames.start => excerpt.start = **rules,
+        let mut excerpt = Self { start: self.start, actions: Vec::new(), lacking: Vec::new() };
+        for (frame, action) in &self.actions {
+            match action {
+                GameAction::Rules(rules) if *frame < frames.start => excerpt.start = **rules,
                 _ if frames.contains(frame) => {
-                    excerpt.cues.push((frame - frames.start, cue.clone()))
+                    excerpt.actions.push((frame - frames.start, action.clone()))
                 }
                 _ => {}
             }

@@ -1,6 +1,6 @@
 //! Figures in the words of a report. Shared with the command line; not a stable API.
 
-pub use substep_compat::support::counted as count;
+pub use substep_base::counted as count;
 
 /// `number` to three significant digits, but never fewer than its whole part.
 pub fn figure(number: f64) -> String {

@@ -27,10 +27,8 @@ macro_rules! choice {
     };
 }
 
-mod bodies;
 mod control;
 mod engine;
-mod error;
 mod frame_loop;
 mod parameter;
 mod preset;
@@ -38,20 +36,18 @@ mod profile;
 mod setting;
 #[doc(hidden)]
 pub mod support;
-mod value;
 
-pub use bodies::{Bodies, Combine, Damping, ForceLifetime, Integration};
 pub use control::Control;
 #[doc(hidden)]
 pub use engine::Advice;
 pub use engine::{Engine, Evidence};
-pub use error::Error;
 pub use frame_loop::{FrameLoop, Interpolation, Pacer, PhysicsOrder};
 pub use parameter::{Parameter, Rules, Section};
 pub use profile::Profile;
 pub use setting::{Origin, Setting, SettingType};
+pub use substep_base::{Error, ErrorKind, Value};
 pub use substep_core::{Config, Frame, Stepper};
-pub use value::Value;
+pub use substep_motion::{Bodies, Combine, Damping, ForceLifetime, Integration};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/steady.md")]

@@ -13,8 +13,8 @@ pub(crate) use load::{builtin, from_file, from_text};
 pub(crate) use resolve::{Fault, effective};
 
 use crate::control::Route;
-use crate::support::Source;
 use crate::{Advice, Engine, Error, Parameter, Setting, Value};
+use substep_base::Source;
 
 /// The part of a profile that no setting changes.
 #[derive(Clone, Debug)]

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::support::{quoted_list, unknown};
 use crate::{Error, Value};
+use substep_base::{quoted_list, unknown};
 
 choice! {
     /// The kind of value that a setting takes.

@@ -1,8 +1,8 @@
 //! JSON as people save it.
 
 use serde_json::Value as Json;
+use substep_base::Source;
 use substep_compat::Error;
-use substep_compat::support::Source;
 
 /// Each takes about 100 bytes of memory, however short it is in the file.
 const MAX_VALUES: usize = 5_000_000;

@@ -17,7 +17,7 @@ mod web;
 
 use std::path::Path;
 
-use substep_compat::support::one_line;
+use substep_base::one_line;
 use substep_compat::{Error, Profile};
 
 pub use export::preset_file;

@@ -6,8 +6,9 @@ mod values;
 
 use std::path::Path;
 
+use substep_base::{Source, unknown};
 use substep_compat::Error;
-use substep_compat::support::{Source, parse_toml, unknown};
+use substep_compat::support::parse_toml;
 use substep_model::Scene;
 
 use crate::trace::input::{self, Input};

@@ -1,4 +1,4 @@
-use substep_compat::Value;
+use substep_base::Value;
 
 use crate::{Scene, Trace};
 
@@ -53,6 +53,8 @@ pub struct Track {
     pub velocity: Vec<[f64; 3]>,
     /// Quaternions, as x, y, z, w; empty where they were not recorded.
     pub rotation: Vec<[f64; 4]>,
+    /// Radians a second, about the world's axes; empty where they were not recorded.
+    pub angular_velocity: Vec<[f64; 3]>,
     /// The position that was drawn, where the engine draws another than the body's.
     pub shown: Option<Vec<[f64; 3]>>,
 }

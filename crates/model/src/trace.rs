@@ -1,4 +1,4 @@
-use substep_compat::Value;
+use substep_base::Value;
 
 /// The frames of one run of a game, and what the game did between them.
 ///

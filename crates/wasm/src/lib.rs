@@ -4,7 +4,7 @@
 //! that users see. Values come in as text, as on the command line, so the errors are the same.
 
 use strum::VariantNames;
-use substep_compat::support::unknown;
+use substep_base::unknown;
 use substep_compat::{Control, Error, Frame, Origin, Parameter, Profile, Stepper, Value};
 use wasm_bindgen::prelude::*;
 

@@ -8,7 +8,7 @@ use substep_compat::{Parameter, Profile, Rules, Section, Value};
 
 use super::gap::{Gap, beats};
 use super::{Cause, Lane, Outcome, ParameterChange, Side};
-use crate::timeline::{Cue, Timeline};
+use crate::timeline::{GameAction, Timeline};
 use crate::value_json;
 
 /// Of a longer trace only an excerpt of this many frames is searched.
@@ -112,8 +112,8 @@ fn hybrid(base: &Timeline, donor: &Timeline, parameters: &[&Parameter]) -> Optio
     };
     let mut hybrid = base.clone();
     mix(&mut hybrid.start, &donor.start)?;
-    for pair in hybrid.cues.iter_mut().zip(&donor.cues) {
-        if let ((_, Cue::Rules(rules)), (_, Cue::Rules(from))) = pair {
+    for pair in hybrid.actions.iter_mut().zip(&donor.actions) {
+        if let ((_, GameAction::Rules(rules)), (_, GameAction::Rules(from))) = pair {
             mix(rules, from)?;
         }
     }

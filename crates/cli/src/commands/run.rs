@@ -6,8 +6,8 @@ use std::io::{self, Write};
 
 use substep_analysis::words::{count, duration};
 use substep_analysis::{Replay, replay};
+use substep_base::one_line;
 use substep_compat::Error;
-use substep_compat::support::one_line;
 
 use crate::input::scene;
 use crate::input::setup::SetupOptions;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::Serialize;
 use substep_analysis::{Report, Snapshot};
+use substep_base::Source;
 use substep_compat::Error;
-use substep_compat::support::Source;
 
 use super::Verdict;
 use crate::output::{self, Existing};

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 use substep_analysis::words::count;
 use substep_analysis::{Mismatch, verify};
-use substep_compat::support::Source;
+use substep_base::Source;
 use substep_compat::{Error, Profile};
 use substep_import::trace::read_recording;
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use substep_base::unknown;
 use substep_compat::Error;
-use substep_compat::support::unknown;
 use substep_import::scene;
 use substep_model::Scene;
 

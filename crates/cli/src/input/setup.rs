@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use substep_analysis::Setup;
-use substep_compat::support::Source;
+use substep_base::Source;
 use substep_compat::{Error, Origin, Profile, Value};
 use substep_import::project::{Project, Scripts, is_project_file};
 

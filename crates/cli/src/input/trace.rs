@@ -4,8 +4,8 @@ use std::path::Path;
 
 use substep_analysis::words::count;
 use substep_analysis::{builtin_trace, builtin_trace_names};
+use substep_base::unknown;
 use substep_compat::Error;
-use substep_compat::support::unknown;
 use substep_import::trace::{Options, Times, Unit, read, read_from};
 use substep_model::Trace;
 

@@ -1,7 +1,7 @@
 //! Steps per frame, as a line of bars for each setup.
 
 use substep_analysis::{Case, Report};
-use substep_compat::support::one_line;
+use substep_base::one_line;
 use textwrap::core::display_width;
 
 const COLUMNS: usize = 60;

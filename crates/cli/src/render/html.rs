@@ -4,8 +4,8 @@ mod data;
 
 use askama::Template;
 use substep_analysis::Report;
+use substep_base::one_line;
 use substep_compat::Error;
-use substep_compat::support::one_line;
 
 use super::{Block, Document, diff, spans};
 

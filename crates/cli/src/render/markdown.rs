@@ -1,6 +1,6 @@
 //! A document as GitHub's Markdown.
 
-use substep_compat::support::one_line;
+use substep_base::one_line;
 
 use super::{Block, Document, Table, spans};
 

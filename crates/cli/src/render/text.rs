@@ -1,7 +1,7 @@
 //! A document as text that fits 100 columns.
 
 use comfy_table::{CellAlignment, ContentArrangement, presets};
-use substep_compat::support::one_line;
+use substep_base::one_line;
 use textwrap::{Options, WordSplitter};
 
 use super::{Block, Document, Table};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{Loaded, read};
 use crate::Error;
-use crate::support::{Node, Source, parse_toml, unknown};
+use crate::support::{Node, parse_toml};
+use substep_base::{Source, unknown};
 
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_DEPTH: usize = 32;

@@ -6,8 +6,9 @@ use strum::VariantNames;
 
 use super::{Fault, Loaded, Preset, read_rules, read_settings};
 use crate::control::Route;
-use crate::support::{Node, Source, Table};
+use crate::support::{Node, Table};
 use crate::{Advice, Control, Engine, Error, Evidence, SettingType, Value};
+use substep_base::Source;
 
 const SCHEMA: f64 = 1.0;
 const TABLES: [&str; 13] = [

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::read_settings::find;
 use super::resolve::misfit;
 use super::{Binding, Condition, Conflict, Input, Loaded, Site, Test};
-use crate::support::{Node, Source, Table, unknown};
+use crate::support::{Node, Table};
 use crate::{Error, Parameter, Rules, Section, SettingType};
+use substep_base::{Source, unknown};
 
 const SECTIONS: [Section; 3] = [Section::Parameters, Section::Frame, Section::Bodies];
 const MAX_TABLES: usize = 256;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{Loaded, Site};
 use crate::setting::{Bounds, assign, position};
-use crate::support::{Node, Source, Table};
+use crate::support::{Node, Table};
 use crate::{Error, Origin, Setting, SettingType, Value};
+use substep_base::Source;
 
 const MAX_SETTINGS: usize = 256;
 const KEYS: [&str; 13] = [

@@ -1,8 +1,8 @@
 //! From the settings' values to the rules.
 
 use super::{Binding, Condition, Input, Preset, Test};
-use crate::support::{quoted_list, unknown};
 use crate::{Error, Parameter, Rules, Setting, Value};
+use substep_base::{quoted_list, unknown};
 
 /// An error, and the setting to blame for it. Without one, the error names its own place.
 pub(crate) struct Fault {

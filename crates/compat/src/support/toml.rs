@@ -10,8 +10,8 @@ use strum::VariantNames;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Source, unknown};
 use crate::{Error, Value};
+use substep_base::{Source, unknown};
 
 /// Parses `source`, and gives its top-level table to `read`.
 pub fn parse_toml<T>(

@@ -1,6 +1,6 @@
 //! Writes a profile as a preset file.
 
-use substep_compat::support::one_line;
+use substep_base::one_line;
 use substep_compat::{Error, Origin, Profile, Value};
 
 /// A short, commented preset file that extends the built-in preset under `profile`, and sets each

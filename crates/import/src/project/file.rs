@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use serde_json::Value as Json;
+use substep_base::Source;
 use substep_compat::Error;
-use substep_compat::support::Source;
 
 use crate::json;
 

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
+use substep_base::Source;
 use substep_compat::Error;
-use substep_compat::support::Source;
 
 use super::folder::{Folder, has_extension, is_foreign, is_named, lowercase_name};
 use super::reading::Reading;

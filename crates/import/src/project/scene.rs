@@ -10,8 +10,8 @@ mod tree;
 use std::path::Path;
 use std::rc::Rc;
 
+use substep_base::one_line;
 use substep_compat::Error;
-use substep_compat::support::one_line;
 use substep_model::Scene;
 
 use super::cocos::assets::Assets;

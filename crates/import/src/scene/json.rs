@@ -1,8 +1,9 @@
 //! A scene as JSON, which is how trajectories hold one.
 
 use serde_json::{Map, Value, json};
+use substep_base::Source;
 use substep_compat::Error;
-use substep_compat::support::{Source, parse_toml};
+use substep_compat::support::parse_toml;
 use substep_model::{Body, Collider, Scene, Shape};
 
 use super::body::{Bodies, defaults};

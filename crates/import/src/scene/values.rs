@@ -1,7 +1,8 @@
 //! The kinds of value in a scene, each with its checks.
 
+use substep_base::unknown;
 use substep_compat::Error;
-use substep_compat::support::{Node, unknown};
+use substep_compat::support::Node;
 use substep_model::{Impulse, Shape};
 
 use crate::trace::number::whole;

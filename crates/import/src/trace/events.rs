@@ -1,7 +1,7 @@
 //! The `events` of a trace, and the settings that they change.
 
 use serde_json::Value as Tree;
-use substep_compat::support::unknown;
+use substep_base::unknown;
 use substep_compat::{Error, Value};
 use substep_model::{Action, Event};
 

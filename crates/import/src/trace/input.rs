@@ -6,8 +6,8 @@ use std::path::Path;
 
 use encoding_rs::{Decoder, UTF_16BE, UTF_16LE};
 use flate2::read::MultiGzDecoder;
+use substep_base::{Source, decode};
 use substep_compat::Error;
-use substep_compat::support::{Source, decode};
 
 /// Bytes asked for at a time.
 const CHUNK: usize = 1 << 17;
@@ -179,7 +179,7 @@ impl<'a> Input<'a> {
                 return Err(Source::too_large(self.name, max_bytes));
             }
             if !self.fill()? {
-                return Ok(Source::new(self.name, decode(bytes)));
+                return Ok(Source::new(self.name, decode(&bytes)));
             }
         }
     }

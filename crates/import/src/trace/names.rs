@@ -1,7 +1,7 @@
 //! What the name of a column or a JSON key says about its numbers.
 
+use substep_base::{one_line, unknown};
 use substep_compat::Error;
-use substep_compat::support::{one_line, unknown};
 
 use super::Unit;
 

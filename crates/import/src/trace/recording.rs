@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use substep_base::unknown;
 use substep_compat::Error;
-use substep_compat::support::unknown;
 use substep_model::{Recording, Scene, Track};
 
 use super::events::{self, Events};

@@ -1,7 +1,7 @@
 //! The numbers that a reader found, and how they become frames.
 
+use substep_base::counted;
 use substep_compat::Error;
-use substep_compat::support::counted;
 use substep_model::Trace;
 
 use super::names::{self, Role};

@@ -4,8 +4,8 @@ use std::array::from_fn;
 use std::collections::HashMap;
 use std::f64::consts::FRAC_1_SQRT_2;
 
+use substep_base::one_line;
 use substep_compat::Error;
-use substep_compat::support::one_line;
 use substep_model::{Body, BodyKind, Collider, Scene, Shape};
 
 use super::item::Item;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use regex::bytes::RegexBuilder;
+use substep_base::Source;
 use substep_compat::Error;
-use substep_compat::support::Source;
 use walkdir::DirEntry;
 
 use super::constant::loosely;

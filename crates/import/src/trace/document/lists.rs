@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use substep_base::counted;
 use substep_compat::Error;
-use substep_compat::support::counted;
 
 use crate::trace::json::Json;
 use crate::trace::notation::{Notation, is_missing};

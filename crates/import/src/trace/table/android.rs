@@ -2,8 +2,8 @@
 //!
 //! A dump holds only the last 120 frames or so. People append one after another, and they overlap.
 
+use substep_base::counted;
 use substep_compat::Error;
-use substep_compat::support::counted;
 
 use super::head::Head;
 use super::layout::Layout;

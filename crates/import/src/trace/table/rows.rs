@@ -1,7 +1,7 @@
 //! The rows of a table with one frame each.
 
+use substep_base::counted;
 use substep_compat::Error;
-use substep_compat::support::counted;
 
 use super::cut::WholeRows;
 use super::generated::{Marker, Pending};

@@ -33,7 +33,7 @@ impl Damping {
     /// The damping number with which a fixed step of `step` seconds keeps the share `kept`.
     ///
     /// ```
-    /// use substep_compat::Damping;
+    /// use substep_motion::Damping;
     ///
     /// let kept = Damping::SharePerSecond.kept(0.1, 1.0 / 60.0, 1.0 / 60.0);
     /// assert!((Damping::Linear.number_for(kept, 1.0 / 60.0) - 0.10527).abs() < 1e-5);
@@ -119,7 +119,7 @@ pub struct Bodies {
 
 impl Bodies {
     /// What a `[bodies]` table gets for the keys that it leaves out.
-    pub(crate) const NEUTRAL: Self = Self {
+    pub const NEUTRAL: Self = Self {
         gravity: [0.0, -9.81, 0.0],
         damping: Damping::Reciprocal,
         integration: Integration::AccelerateMoveDamp,
@@ -136,7 +136,7 @@ impl Bodies {
     };
 
     /// The first field that is negative and must not be.
-    pub(crate) fn negative_field(&self) -> Option<&'static str> {
+    pub fn negative_field(&self) -> Option<&'static str> {
         let amounts = [
             ("linear_damping", self.linear_damping),
             ("angular_damping", self.angular_damping),

@@ -5,7 +5,7 @@ use std::fmt;
 /// Text is converted where another type is wanted, so `"1/120"`, `"true"` and `"[0, -10, 0]"` work.
 ///
 /// ```
-/// use substep_compat::Value;
+/// use substep_base::Value;
 ///
 /// assert_eq!(Value::from("1/50").as_number(), Some(0.02));
 /// ```
@@ -63,7 +63,8 @@ impl Value {
     }
 
     /// The value as an error quotes it.
-    pub(crate) fn quoted(&self) -> String {
+    #[doc(hidden)]
+    pub fn quoted(&self) -> String {
         match self {
             Self::Text(text) if parse_number(text).is_none() => {
                 format!("\"{}\"", text.chars().take(60).collect::<String>())

@@ -1,23 +1,33 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use crate::support::Source;
+use crate::Source;
 
 /// Characters of a line that are quoted on each side of a fault.
 const CONTEXT: usize = 40;
 
 /// Bad input: what is wrong, where, and how to mend it.
-///
-/// ```
-/// let error = substep_compat::Profile::builtin("coco").unwrap_err();
-/// assert_eq!(error.message(), "unknown preset `coco`");
-/// assert_eq!(error.help(), Some("did you mean `cocos`?"));
-/// ```
 #[derive(Clone, PartialEq)]
 pub struct Error(Box<Parts>);
 
+/// What sort of thing went wrong, for a program that treats them differently.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A value, a name or the content of a file is wrong.
+    #[default]
+    Invalid,
+    /// A file or a folder does not exist.
+    NotFound,
+    /// The system refused to read or write a file.
+    Io,
+    /// The input is over one of substep's limits.
+    TooLarge,
+}
+
 #[derive(Clone, Default, PartialEq)]
 struct Parts {
+    kind: ErrorKind,
     message: String,
     file: Option<String>,
     line: Option<usize>,
@@ -34,6 +44,11 @@ struct Excerpt {
 }
 
 impl Error {
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
     /// The cause, in one line.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -60,6 +75,11 @@ impl Error {
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Parts { message: message.into(), ..Parts::default() }))
+    }
+
+    pub fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
     }
 
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
@@ -122,7 +142,7 @@ impl fmt::Display for Printable<'_> {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Parts { message, file, line, excerpt, help } = &*self.0;
+        let Parts { message, file, line, excerpt, help, .. } = &*self.0;
         write!(f, "{}", Printable(message))?;
         let digits = line.filter(|_| excerpt.is_some()).map_or(1, |line| line.to_string().len());
         let gutter = " ".repeat(digits);

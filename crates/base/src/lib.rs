@@ -1,0 +1,16 @@
+//! The error, value and source text that substep's crates share.
+//!
+//! Programs name [`Error`], [`ErrorKind`] and [`Value`] through `substep-compat`. The rest joins
+//! substep's own crates, and is no stable API.
+
+mod error;
+mod source;
+mod suggest;
+mod value;
+mod words;
+
+pub use error::{Error, ErrorKind};
+pub use source::{Source, decode};
+pub use suggest::{quoted_list, unknown};
+pub use value::Value;
+pub use words::{counted, one_line};

@@ -1,0 +1,72 @@
+//! Text files, as editors and Windows tools really save them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::{Error, ErrorKind};
+
+/// A text, and the name that errors give it.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// A path as the user wrote it, or what stands for one.
+    pub name: String,
+    /// All of the text.
+    pub text: String,
+}
+
+impl Source {
+    /// A text that was not read from a file.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    /// Reads a file of at most `max_bytes`.
+    pub fn read(path: &Path, max_bytes: u64) -> Result<Self, Error> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
+            .map_err(|cause| Self::unreadable(&name, &cause))?;
+        if bytes.len() as u64 > max_bytes {
+            return Err(Self::too_large(&name, max_bytes));
+        }
+        Ok(Self { name, text: decode(&bytes) })
+    }
+
+    /// The error for a file that the system would not read.
+    pub fn unreadable(name: &str, cause: &io::Error) -> Error {
+        let (kind, cause, help) = match cause.kind() {
+            io::ErrorKind::NotFound => {
+                (ErrorKind::NotFound, "it does not exist".into(), "check the path")
+            }
+            io::ErrorKind::IsADirectory => {
+                (ErrorKind::Io, "it is a folder".into(), "name a file in it")
+            }
+            _ => (ErrorKind::Io, cause.to_string(), "check the path and its permissions"),
+        };
+        Error::new(format!("cannot read the file: {cause}"))
+            .with_kind(kind)
+            .in_file(name)
+            .with_help(help)
+    }
+
+    /// The error for a file that is over its limit.
+    pub fn too_large(name: &str, max_bytes: u64) -> Error {
+        Error::new(format!("the file is over the limit of {} MiB", max_bytes.div_ceil(1 << 20)))
+            .with_kind(ErrorKind::TooLarge)
+            .in_file(name)
+            .with_help("check that it is the right file, or cut it down")
+    }
+
+    /// The line, counted from 1, that holds byte `offset`.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+    }
+}
+
+/// Decodes UTF-8, or UTF-16 with a byte-order mark. Other bytes become U+FFFD, so a comment in a
+/// legacy encoding does no harm, and no name or number can be misread as another.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
