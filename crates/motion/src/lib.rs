@@ -13,5 +13,6 @@ macro_rules! choice {
 }
 
 mod bodies;
+pub mod convert;
 
 pub use bodies::{Bodies, Combine, Damping, ForceLifetime, Integration};

@@ -1,0 +1,1 @@
+//! Converts a body's numbers from one engine to another.
