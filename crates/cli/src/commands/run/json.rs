@@ -35,6 +35,7 @@ struct TrackFile<'a> {
     position: &'a [[f64; 3]],
     velocity: &'a [[f64; 3]],
     rotation: &'a [[f64; 4]],
+    angular_velocity: &'a [[f64; 3]],
     #[serde(skip_serializing_if = "Option::is_none")]
     shown: &'a Option<Vec<[f64; 3]>>,
 }
@@ -64,8 +65,8 @@ pub(super) fn write(out: &mut dyn Write, run: &Replay) -> io::Result<()> {
 
 fn by_name<S: Serializer>(tracks: &[Track], to: S) -> Result<S::Ok, S::Error> {
     to.collect_map(tracks.iter().map(|track| {
-        let Track { name, position, velocity, rotation, shown, .. } = track;
-        (name, TrackFile { position, velocity, rotation, shown })
+        let Track { name, position, velocity, rotation, angular_velocity, shown, .. } = track;
+        (name, TrackFile { position, velocity, rotation, angular_velocity, shown })
     }))
 }
 
