@@ -1,9 +1,9 @@
 //! What users stored with a release opens in every later one. Never edit these files.
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 use substep_compat::{Profile, Stepper};
 
-use crate::support::{Folder, read_json, repository};
+use crate::support::{Folder, entries, read_json, repository};
 
 const FORMAT_1: &str = "tests/data/format-1";
 
@@ -46,5 +46,79 @@ fn steppers_of_format_1_go_on_as_if_never_saved() {
         for dt in (300..900).map(frame) {
             assert_eq!(restored.advance(dt), unsaved.advance(dt), "{preset}");
         }
+    }
+}
+
+/// The files that release 0.1.0 wrote or read. Its `program.rs` is a test target of its own.
+const RELEASED: &str = "tests/data/released";
+
+fn released() -> Folder {
+    let folder = Folder::new();
+    for path in entries(RELEASED) {
+        folder.write(path.file_name().unwrap().to_str().unwrap(), std::fs::read(&path).unwrap());
+    }
+    folder
+}
+
+#[test]
+fn released_presets_open_with_their_values() {
+    let folder = released();
+    for (file, setting, value) in [
+        ("imported.toml", "gravity", json!([0, -20, 0])),
+        ("own-engine.toml", "tickRate", json!(50)),
+        ("ported.toml", "rigidbody.maxSubSteps", json!(14)),
+        ("whole-engine.toml", "maxSubSteps", json!(1)),
+    ] {
+        let shown = folder.run(&format!("show {file} --format json")).json();
+        assert_eq!(shown["settings"][setting], value, "{file}");
+    }
+}
+
+#[test]
+fn released_snapshots_still_hold() {
+    let folder = released();
+    for line in [
+        "imported.toml galacean unity --snapshot default.snap",
+        "own-engine.toml ported.toml --display 144 --snapshot display.snap",
+        "whole-engine.toml playcanvas --scene fall --trace hitch --snapshot flight.snap",
+    ] {
+        folder.run(&format!("diff {line}")).exits(0);
+    }
+}
+
+/// A better rule for contacts may fail it, but must not refuse it.
+#[test]
+fn a_released_snapshot_with_contacts_opens() {
+    let line = "diff cocos galacean --scene bounce --trace steady-60 --snapshot contact.snap";
+    let report = released().run(&format!("{line} --format json")).json();
+    assert!(matches!(report["snapshot"]["status"].as_str(), Some("unchanged" | "changed")));
+}
+
+#[test]
+fn a_released_recording_is_reproduced() {
+    released().run("verify cocos recording.json").exits(0);
+}
+
+#[test]
+fn each_command_keeps_its_json_fields_and_its_exit_status() {
+    let folder = released();
+    for command in read_json(&folder.path("json-fields.json")).as_array().unwrap() {
+        let line = command["args"].as_str().unwrap();
+        let ran = folder.run(&format!("{line} --format json"));
+        assert_eq!(command["exit"], ran.status, "{line}: {}", ran.stderr);
+        let output = ran.json();
+        for field in command["fields"].as_array().unwrap() {
+            let path: Vec<&str> = field.as_str().unwrap().split('/').skip(1).collect();
+            assert!(has_field(&output, &path), "`{line}` lacks {field}");
+        }
+    }
+}
+
+/// In `path`, `[]` stands for any item of a list.
+fn has_field(json: &Json, path: &[&str]) -> bool {
+    match path {
+        [] => true,
+        ["[]", rest @ ..] => json.as_array().into_iter().flatten().any(|it| has_field(it, rest)),
+        [key, rest @ ..] => json.get(key).is_some_and(|it| has_field(it, rest)),
     }
 }
