@@ -1,5 +1,7 @@
 //! Text files, as editors and Windows tools really save them.
 
+mod log;
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -21,17 +23,27 @@ impl Source {
         Self { name: name.into(), text: text.into() }
     }
 
-    /// Reads a file of at most `max_bytes`.
+    /// Opens a file to read. Every reader comes through here, so that the log of them is whole.
+    pub fn open(path: &Path) -> Result<File, Error> {
+        Self::add_to_log(path);
+        File::open(path).map_err(|cause| Self::unreadable(&path.display().to_string(), &cause))
+    }
+
+    /// Reads a text file of at most `max_bytes`.
     pub fn read(path: &Path, max_bytes: u64) -> Result<Self, Error> {
+        Ok(Self::new(path.display().to_string(), decode(&Self::read_bytes(path, max_bytes)?)))
+    }
+
+    /// Reads a binary file of at most `max_bytes`.
+    pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Error> {
         let name = path.display().to_string();
         let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Self::unreadable(&name, &cause))?;
+        let read = Self::open(path)?.take(max_bytes + 1).read_to_end(&mut bytes);
+        read.map_err(|cause| Self::unreadable(&name, &cause))?;
         if bytes.len() as u64 > max_bytes {
             return Err(Self::too_large(&name, max_bytes));
         }
-        Ok(Self { name, text: decode(&bytes) })
+        Ok(bytes)
     }
 
     /// The error for a file that the system would not read.

@@ -4,11 +4,14 @@ use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use substep_compat::Error;
+use substep_base::{Error, ErrorKind, Source};
 
 use crate::terminal;
 
-/// What to do where the file is there already.
+/// Linux follows no more links than this in one path.
+const MAX_LINKS: usize = 40;
+
+/// What to do where the file is there already. One that the command has read is always refused.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Existing {
     Replace,
@@ -41,24 +44,68 @@ pub(crate) fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Re
     }
 }
 
+/// Writes `text` to `path`, where `-` is standard output.
 pub(crate) fn save(path: &Path, text: &str, existing: Existing) -> Result<(), Error> {
-    write_whole(path, text.as_bytes(), existing).map_err(|cause| unwritable(path, &cause))?;
+    let target = follow_links(path).map_err(|cause| unwritable(path, &cause))?;
+    if is_standard_output(&target) {
+        return print(text);
+    }
+    if path.is_file() && Source::was_read(path) {
+        return Err(Error::new("the output would overwrite one of the command's own inputs")
+            .in_file(path.display().to_string())
+            .with_help("give the output another name"));
+    }
+    write(path, text, existing)
+}
+
+/// Replaces a file that the command has read in order to bring it up to date, such as a snapshot.
+#[allow(dead_code)]
+pub(crate) fn update(path: &Path, text: &str) -> Result<(), Error> {
+    // No later output of the command may take its place.
+    Source::add_to_log(path);
+    write(path, text, Existing::Replace)
+}
+
+fn write(path: &Path, text: &str, existing: Existing) -> Result<(), Error> {
+    follow_links(path)
+        .and_then(|target| write_whole(&target, text.as_bytes(), existing))
+        .map_err(|cause| unwritable(path, &cause))?;
     terminal::note(&format!("wrote {}", path.display()));
     Ok(())
 }
 
-fn write_whole(path: &Path, bytes: &[u8], existing: Existing) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+/// Where `path` leads, even if nothing is there yet. Writing there keeps a symbolic link a link.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        match fs::read_link(&path) {
+            Ok(next) if !is_open_stream(&path) => path.set_file_name(next),
+            _ => return Ok(path),
+        }
+    }
+    Err(io::Error::other("its symbolic links lead in a circle"))
+}
+
+fn is_standard_output(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
+/// A name for a stream that the shell has opened. A file behind it is the shell's to replace.
+fn is_open_stream(path: &Path) -> bool {
+    let places = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    places.iter().any(|place| path.starts_with(place))
+}
+
+fn write_whole(target: &Path, bytes: &[u8], existing: Existing) -> io::Result<()> {
+    let old = fs::metadata(target).ok();
+    if is_open_stream(target) || old.as_ref().is_some_and(|old| !old.is_file()) {
         // A device or a pipe must not be replaced by a file, and a folder gives its own error.
-        return fs::OpenOptions::new().write(true).open(path)?.write_all(bytes);
+        return fs::OpenOptions::new().append(true).open(target)?.write_all(bytes);
     }
     if existing == Existing::Replace && old.as_ref().is_some_and(|old| old.permissions().readonly())
     {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
-    // Through a symbolic link, so that the link stays one.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| PathBuf::from(path));
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
     let mut draft = tempfile::Builder::new()
         .prefix(".substep-")
@@ -69,8 +116,8 @@ fn write_whole(path: &Path, bytes: &[u8], existing: Existing) -> io::Result<()> 
     }
     draft.as_file().sync_all()?;
     match existing {
-        Existing::Replace => draft.persist(&target)?,
-        Existing::Refuse => draft.persist_noclobber(&target)?,
+        Existing::Replace => draft.persist(target)?,
+        Existing::Refuse => draft.persist_noclobber(target)?,
     };
     Ok(())
 }
@@ -84,9 +131,11 @@ fn unwritable(path: &Path, cause: &io::Error) -> Error {
         StorageFull | QuotaExceeded | FileTooLarge => {
             ("there is no room".into(), "free some space; any old file is as it was")
         }
+        Other => (cause.to_string(), "check the path"),
         other => (other.to_string(), "check the path and its permissions"),
     };
     Error::new(format!("cannot write the file: {cause}"))
+        .with_kind(ErrorKind::Io)
         .in_file(path.display().to_string())
         .with_help(help)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use substep_analysis::words::count;
 use substep_analysis::{builtin_trace, builtin_trace_names};
-use substep_base::unknown;
+use substep_base::{Source, unknown};
 use substep_compat::Error;
 use substep_import::trace::{Options, Times, Unit, read, read_from};
 use substep_model::Trace;
@@ -40,6 +40,8 @@ impl CaptureOptions {
         (options.process, options.column) = (self.process.clone(), self.column.clone());
         (options.unit, options.times) = (self.unit, self.times);
         let capture = if name == "-" {
+            // A shell may have put a file there.
+            Source::add_to_log(Path::new("/dev/stdin"));
             read_from("standard input", std::io::stdin().lock(), &options)?
         } else if path.exists() || looks_like_a_path(name) {
             read(path, &options)?

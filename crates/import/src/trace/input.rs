@@ -33,7 +33,7 @@ pub(crate) struct Input<'a> {
 }
 
 pub(crate) fn open(path: &Path) -> Result<File, Error> {
-    File::open(path).map_err(|cause| Source::unreadable(&path.display().to_string(), &cause))
+    Source::open(path)
 }
 
 /// `name` without its folder.
