@@ -1,6 +1,6 @@
 //! The frames that an engine runs on a display.
 
-use substep_compat::{Error, FrameLoop, Pacer};
+use substep_compat::{Error, FrameLoop};
 use substep_model::Trace;
 
 use crate::traces::RATES;
@@ -15,21 +15,18 @@ pub(crate) fn paced(frame: &FrameLoop, hertz: f64) -> Result<Trace, Error> {
         ))
         .with_help("give the refreshes a second, such as 144"));
     }
-    // The nudge keeps a refresh that falls exactly on a slot's start from rounding to before it.
-    let slot = |refresh: u32| (f64::from(refresh) * frame.pacer_rate / hertz + 1e-9).floor();
-    let refreshes = (hertz * SECONDS).round() as u32;
-    let mut dt = Vec::new();
-    let mut previous = 0;
-    for refresh in 1..=refreshes {
-        let runs = match frame.pacer {
-            Pacer::Slots => slot(refresh) > slot(previous),
-            Pacer::EveryOtherRefresh => refresh % 2 == 0,
-            _ => true,
-        };
-        if runs || (refresh == refreshes && dt.is_empty()) {
-            dt.push(f64::from(refresh - previous) / hertz);
-            previous = refresh;
-        }
+    let refreshes = (hertz * SECONDS).round();
+    let mut pacer = frame.frame_pacer().on_an_ideal_display();
+    let frames = (0..refreshes as u32).flat_map(|_| pacer.refresh(1.0 / hertz));
+    let mut dt: Vec<f64> = frames.map(|dt| without_rounding(dt, hertz)).collect();
+    if dt.is_empty() {
+        dt.push(refreshes / hertz);
     }
     Ok(Trace::new(format!("{hertz} Hz display"), dt))
+}
+
+/// A sum of refreshes can be off in its last bit, which may decide whether a frame runs a step.
+fn without_rounding(dt: f64, hertz: f64) -> f64 {
+    let refreshes = (dt * hertz).round();
+    if (dt * hertz - refreshes).abs() < 1e-6 { refreshes / hertz } else { dt }
 }

@@ -1,5 +1,8 @@
 //! Where physics sits in an engine's frame.
 
+use substep_core::FramePacer;
+pub use substep_core::Pacer;
+
 choice! {
     /// The side of the scripts' ordinary update on which a frame's steps run.
     pub enum PhysicsOrder {
@@ -22,18 +25,6 @@ choice! {
     }
 }
 
-choice! {
-    /// On which refreshes of the display an engine runs a frame.
-    pub enum Pacer {
-        /// On every one.
-        EveryRefresh,
-        /// On the first in each slot of `1 / pacer_rate` seconds.
-        Slots,
-        /// On every second one.
-        EveryOtherRefresh,
-    }
-}
-
 /// How an engine arranges a frame around its steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -44,8 +35,10 @@ pub struct FrameLoop {
     pub interpolation: Interpolation,
     /// Which refreshes run a frame.
     pub pacer: Pacer,
-    /// The frames per second that [`Pacer::Slots`] aims at.
+    /// The frames per second that a pacer [with a rate](Pacer::has_rate) aims at.
     pub pacer_rate: f64,
+    /// The refreshes in a frame of [`Pacer::EveryNthRefresh`]. 0 acts as 1.
+    pub pacer_refreshes: u32,
 }
 
 impl FrameLoop {
@@ -54,5 +47,22 @@ impl FrameLoop {
         interpolation: Interpolation::None,
         pacer: Pacer::EveryRefresh,
         pacer_rate: 60.0,
+        pacer_refreshes: 1,
     };
+
+    /// A new pacer, to which a game hands each refresh of its display.
+    ///
+    /// ```
+    /// let mut pacer = substep_compat::Profile::builtin("cocos")?.rules().frame.frame_pacer();
+    /// assert_eq!((0..144).flat_map(|_| pacer.refresh(1.0 / 144.0)).count(), 60);
+    /// # Ok::<(), substep_compat::Error>(())
+    /// ```
+    pub fn frame_pacer(&self) -> FramePacer {
+        FramePacer::new(self.pacer, self.pacer_rate, self.pacer_refreshes)
+    }
+
+    /// The frames that the engine runs in a second, on a steady display of `hertz`.
+    pub fn frames_per_second(&self, hertz: f64) -> f64 {
+        self.frame_pacer().frames_per_second(hertz)
+    }
 }

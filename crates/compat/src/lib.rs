@@ -46,7 +46,7 @@ pub use parameter::{Parameter, Rules, Section};
 pub use profile::Profile;
 pub use setting::{Origin, Setting, SettingType};
 pub use substep_base::{Error, ErrorKind, Value};
-pub use substep_core::{Config, Frame, Stepper};
+pub use substep_core::{Config, Frame, FramePacer, PhysicsScale, Stepper};
 pub use substep_motion::{Bodies, Combine, Damping, ForceLifetime, Integration};
 
 #[cfg(doctest)]

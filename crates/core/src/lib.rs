@@ -1,7 +1,7 @@
 //! Frame time in, physics steps out.
 //!
 //! A [`Stepper`] follows the rule that its [`Config`] describes, down to the rounding of each
-//! operation. The crate names no engine and never allocates; `substep-compat` builds a `Config`
+//! operation. No engine is built in, and nothing allocates; `substep-compat` builds a `Config`
 //! from an engine's preset.
 //!
 //! ```
@@ -20,7 +20,11 @@
 //! [`Filter`], the limit ([`Config::max_delta`]), the scales, the [`Count`], the [`Cap`] and the
 //! [`Overflow`].
 //!
-//! The `serde` feature lets a [`Stepper`] be saved and restored.
+//! Two parts stand beside the stepper, for a game to choose. A [`FramePacer`] comes before it, and
+//! says which refreshes of the display run a frame. A [`PhysicsScale`] comes after it, and gives a
+//! pause and slow motion to a rule that has none.
+//!
+//! The `serde` feature lets all three be saved and restored.
 #![no_std]
 
 /// Declares a fieldless enum whose variants have the same names in preset files and saved state.
@@ -28,7 +32,7 @@ macro_rules! choice {
     ($(#[$meta:meta])* pub enum $name:ident { $($body:tt)* }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[derive(strum::EnumString, strum::IntoStaticStr, strum::VariantNames)]
+        #[derive(strum::EnumString, strum::IntoStaticStr, strum::VariantNames, strum::Display)]
         #[strum(serialize_all = "kebab-case")]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
@@ -46,6 +50,8 @@ mod filter;
 mod frame;
 mod limit;
 mod math;
+mod pacer;
+mod physics_scale;
 mod plan;
 #[cfg(feature = "serde")]
 mod saved;
@@ -61,6 +67,8 @@ pub use error::ConfigError;
 pub use filter::{Average, Filter};
 pub use frame::Frame;
 pub use limit::LimitOrder;
+pub use pacer::{FramePacer, Pacer};
+pub use physics_scale::PhysicsScale;
 pub use scale::{ScaleTarget, ScriptDelta};
 pub use span::Span;
 pub use stepper::{Stepper, is_frame_time};

@@ -118,6 +118,19 @@ impl Stepper {
         }
     }
 
+    /// A frame with a physics scale of 0: scripts get their time, and the backlog waits.
+    pub(crate) fn advance_scripts_only(&mut self, dt: f64) -> Frame {
+        let physics_scale = core::mem::replace(&mut self.config.physics_scale, 0.0);
+        let frame = self.advance_through_all_stages(dt);
+        self.config.physics_scale = physics_scale;
+        frame
+    }
+
+    /// The seconds of a step at normal speed.
+    pub(crate) fn unscaled_step(&self) -> f64 {
+        if self.plan.length_scale == 1.0 { self.plan.length } else { self.config.step.seconds() }
+    }
+
     #[inline(always)]
     fn advance_plain(&mut self, clock: Clock, dt: f64) -> Frame {
         let scripts = clock.scaled(clock.ticks(dt), self.plan.delta_scale);
@@ -212,7 +225,7 @@ impl Stepper {
         clamp(self.backlog / self.plan.cost, 0.0, 1.0)
     }
 
-    fn alpha(&self) -> f64 {
+    pub(crate) fn alpha(&self) -> f64 {
         match self.config.count {
             Count::Even => self.even.clone().unwrap_or_default().phase,
             Count::Accumulate | Count::Rhythm => self.remainder(),
@@ -231,7 +244,7 @@ impl Stepper {
         }
     }
 
-    fn ignored(&self) -> Frame {
+    pub(crate) fn ignored(&self) -> Frame {
         Frame { invalid: true, ..self.idle() }
     }
 }
