@@ -1,6 +1,6 @@
 //! Pausing and scaling in terms that every preset understands.
 
-use crate::Value;
+use crate::{Error, Value};
 
 /// Something that a game does to time, whatever its engine calls it.
 #[derive(
@@ -23,6 +23,22 @@ pub enum Control {
     TimeScale,
     /// The speed of physics alone.
     PhysicsScale,
+}
+
+impl Control {
+    /// `value` as the type that this control takes.
+    pub(crate) fn accept(self, value: &Value) -> Result<Value, Error> {
+        let (accepted, expected) = match self {
+            Self::Paused => (value.as_bool().map(Value::Bool), "true or false"),
+            Self::TimeScale | Self::PhysicsScale => {
+                (value.as_number().map(Value::Number), "a number")
+            }
+        };
+        accepted.ok_or_else(|| {
+            Error::new(format!("`{self}` must be {expected}, found {}", value.quoted()))
+                .with_help(format!("set it to {expected}"))
+        })
+    }
 }
 
 /// The setting through which an engine offers a control.

@@ -1,5 +1,7 @@
 //! What a preset says about its engine.
 
+use crate::version::{compare, numbers};
+
 choice! {
     /// What a preset's stepping rests on.
     pub enum Evidence {
@@ -27,6 +29,8 @@ choice! {
         Pause,
         /// How to clear the backlog.
         Reset,
+        /// What the engine does about slow steps that the preset leaves out.
+        StepCost,
     }
 }
 
@@ -63,18 +67,7 @@ impl Engine {
     /// ```
     pub fn covers(&self, version: &str) -> Option<bool> {
         let (first, last) = self.versions.as_ref()?;
-        let version = numbers(version);
-        let compare = |bound: &str| {
-            let bound = numbers(bound);
-            let shared = bound.len().min(version.len());
-            version[..shared].cmp(&bound[..shared])
-        };
-        (!version.is_empty()).then(|| compare(first).is_ge() && compare(last).is_le())
+        let within = compare(version, first).is_ge() && compare(version, last).is_le();
+        (!numbers(version).is_empty()).then_some(within)
     }
-}
-
-/// "^2022.3.9f1" is 2022, 3, 9, 1.
-fn numbers(version: &str) -> Vec<u32> {
-    let digits = version.trim_start_matches(['^', '~', '>', '=', 'v', ' ']);
-    digits.split(|c: char| !c.is_ascii_digit()).map_while(|part| part.parse().ok()).collect()
 }

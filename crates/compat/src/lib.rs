@@ -8,7 +8,7 @@
 //!
 //! let mut stepper = Profile::builtin("cocos")?.set("maxSubSteps", 3)?.stepper();
 //! let frame = stepper.advance(0.1);
-//! assert_eq!(frame.steps, 3); // the cap binds, and the rest is still owed
+//! assert_eq!(frame.steps, 3); // the cap binds, and the rest waits in the backlog
 //! assert!((frame.backlog - 0.05).abs() < 1e-12);
 //! # Ok::<(), substep_compat::Error>(())
 //! ```
@@ -31,11 +31,13 @@ mod control;
 mod engine;
 mod frame_loop;
 mod parameter;
+mod porting;
 mod preset;
 mod profile;
 mod setting;
 #[doc(hidden)]
 pub mod support;
+mod version;
 
 pub use control::Control;
 #[doc(hidden)]
@@ -43,6 +45,8 @@ pub use engine::Advice;
 pub use engine::{Engine, Evidence};
 pub use frame_loop::{FrameLoop, Interpolation, Pacer, PhysicsOrder};
 pub use parameter::{Parameter, Rules, Section};
+#[doc(hidden)]
+pub use porting::Porting;
 pub use profile::Profile;
 pub use setting::{Origin, Setting, SettingType};
 pub use substep_base::{Error, ErrorKind, Value};

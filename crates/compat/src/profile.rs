@@ -3,9 +3,9 @@ use std::sync::Arc;
 
 use substep_core::{Config, Stepper};
 
-use crate::preset::{self, Loaded, Preset};
-use crate::setting::{assign, position};
-use crate::{Advice, Control, Engine, Error, Origin, Rules, Setting, Value};
+use crate::control::Route;
+use crate::preset::{self, Choices, Loaded, Preset};
+use crate::{Advice, Control, Engine, Error, Origin, Porting, Rules, Setting, Value};
 
 /// A preset, with a value for each of its engine's settings. It is always valid.
 ///
@@ -24,9 +24,7 @@ use crate::{Advice, Control, Engine, Error, Origin, Rules, Setting, Value};
 #[derive(Clone, Debug)]
 pub struct Profile {
     preset: Arc<Preset>,
-    settings: Vec<Setting>,
-    /// [`Control::Paused`], where the engine has no switch of its own for it.
-    paused: bool,
+    choices: Choices,
     rules: Rules,
 }
 
@@ -51,9 +49,9 @@ impl Profile {
         Self::new(preset::from_text(name, text)?)
     }
 
-    fn new(Loaded { preset, settings, .. }: Loaded) -> Result<Self, Error> {
-        let rules = preset.resolve(&settings, false).map_err(|fault| fault.error)?;
-        Ok(Self { preset: Arc::new(preset), settings, paused: false, rules })
+    fn new(Loaded { preset, choices, .. }: Loaded) -> Result<Self, Error> {
+        let rules = preset.resolve(&choices).map_err(|fault| fault.error)?;
+        Ok(Self { preset: Arc::new(preset), choices, rules })
     }
 
     /// Changes one setting, under the engine's own name for it.
@@ -64,42 +62,46 @@ impl Profile {
 
     /// Changes several settings at once. On an error nothing changes.
     pub fn update(&mut self, changes: &[(&str, Value)], origin: &Origin) -> Result<(), Error> {
-        let mut settings = self.settings.clone();
+        let mut choices = self.choices.clone();
         for (name, value) in changes {
-            let index = position(&settings, name)?;
-            assign(&mut settings[index], value, origin)?;
+            self.preset.choose(&mut choices, name, value, origin)?;
         }
-        self.rules = self.preset.resolve(&settings, self.paused).map_err(|fault| fault.error)?;
-        self.settings = settings;
+        self.adopt(choices)
+    }
+
+    fn adopt(&mut self, choices: Choices) -> Result<(), Error> {
+        self.rules = self.preset.resolve(&choices).map_err(|fault| fault.error)?;
+        self.choices = choices;
         Ok(())
     }
 
     /// Pauses or scales through whichever setting the engine has for that. Returns false, and
     /// changes nothing, where it has none, or none that can take this value.
     pub fn control(&mut self, control: Control, value: &Value) -> Result<bool, Error> {
-        let misfit = |expected| {
-            Error::new(format!("`{control}` must be {expected}, found {}", value.quoted()))
-                .with_help(format!("set it to {expected}"))
-        };
-        let value = match control {
-            Control::Paused => Value::Bool(value.as_bool().ok_or_else(|| misfit("true or false"))?),
-            _ => Value::Number(value.as_number().ok_or_else(|| misfit("a number"))?),
-        };
-        let preset = self.preset.clone();
-        let Some(route) = preset.routes.iter().find(|route| route.control == control) else {
-            return Ok(false);
+        Ok(self.require_control(control, &control.accept(value)?).is_ok())
+    }
+
+    /// As [`control`](Self::control), but an error says why nothing changed.
+    pub fn require_control(&mut self, control: Control, value: &Value) -> Result<(), Error> {
+        let value = control.accept(value)?;
+        let Some(route) = self.route(control) else {
+            return Err(Error::new(format!("{} has no `{control}` control", self.engine().name))
+                .with_help("`PhysicsScale` pauses or slows physics under any preset"));
         };
         let value = match value {
             Value::Bool(paused) if route.while_paused.is_some() => {
-                self.rules = preset.resolve(&self.settings, paused).map_err(|fault| fault.error)?;
-                self.paused = paused;
-                return Ok(true);
+                return self.adopt(Choices { paused, ..self.choices.clone() });
             }
             Value::Number(scale) if route.inverse => Value::Number(1.0 / scale),
             value => value,
         };
-        let name = self.settings[route.setting].name.clone();
-        Ok(self.update(&[(&name, value)], &Origin::Code).is_ok())
+        let name = self.settings()[route.setting].name.clone();
+        self.update(&[(&name, value)], &Origin::Code)
+    }
+
+    fn route(&self, control: Control) -> Option<&Route> {
+        let route = self.preset.routes.iter().find(|route| route.control == control)?;
+        self.settings()[route.setting].available.then_some(route)
     }
 
     /// A new stepper that follows this profile.
@@ -133,40 +135,72 @@ impl Profile {
         &self.preset.engine
     }
 
+    /// The version of the engine whose rule this is. Without one, it is the newest.
+    ///
+    /// A version is given like a setting, under the name `version`.
+    ///
+    /// ```
+    /// let old = substep_compat::Profile::builtin("bevy")?.set("version", "0.19")?;
+    /// assert_eq!(old.version(), Some("0.19"));
+    /// # Ok::<(), substep_compat::Error>(())
+    /// ```
+    pub fn version(&self) -> Option<&str> {
+        self.choices.version.as_deref()
+    }
+
     /// All the engine's settings.
     pub fn settings(&self) -> &[Setting] {
-        &self.settings
+        &self.choices.settings
     }
 
     /// The setting called `name`.
     pub fn setting(&self, name: &str) -> Option<&Setting> {
-        self.settings.iter().find(|setting| setting.name == name)
+        self.settings().iter().find(|setting| setting.name == name)
     }
 
-    /// The value that the engine really uses for `setting`: some are raised to a lower bound.
+    /// The value that the engine really uses for `setting`: some are raised to a lower bound,
+    /// and one that this version lacks stays at its default.
     pub fn effective(&self, setting: &Setting) -> Value {
-        preset::effective(setting, &self.settings)
+        preset::effective(setting, self.settings())
     }
 }
 
-/// What reports need in order to speak of an engine in its own words. Not a stable API.
+/// What reports need in order to speak of an engine in its own words. None of these gives a
+/// setting that the profile's version lacks. Not a stable API.
 #[doc(hidden)]
 impl Profile {
     /// The setting that gives `parameter` its value now, or whose value chose it.
     pub fn setting_behind(&self, parameter: &str) -> Option<&Setting> {
-        Some(&self.settings[self.preset.setting_behind(parameter, &self.settings)?])
+        self.available(self.preset.setting_behind(parameter, &self.choices)?)
+    }
+
+    /// The setting that `parameter` reads now, and what it must hold for that to be `value`.
+    pub fn setting_for(&self, parameter: &str, value: &Value) -> Option<(&Setting, Value)> {
+        let (index, value) = self.preset.setting_for(parameter, value, &self.choices)?;
+        Some((self.available(index)?, value))
     }
 
     /// Every setting that can change `parameter`.
     pub fn settings_affecting(&self, parameter: &str) -> Vec<&Setting> {
-        let all = self.settings.iter().enumerate();
-        all.filter(|(i, _)| self.preset.depends(parameter, *i)).map(|(_, s)| s).collect()
+        let affects = |index: &usize| self.preset.depends(parameter, *index, &self.choices);
+        (0..self.settings().len())
+            .filter(affects)
+            .filter_map(|index| self.available(index))
+            .collect()
     }
 
     /// The setting through which the engine offers `control`.
     pub fn control_setting(&self, control: Control) -> Option<&Setting> {
-        let route = self.preset.routes.iter().find(|route| route.control == control)?;
-        Some(&self.settings[route.setting])
+        self.available(self.route(control)?.setting)
+    }
+
+    fn available(&self, index: usize) -> Option<&Setting> {
+        self.settings().get(index).filter(|setting| setting.available)
+    }
+
+    /// What `port` needs to know of the engine.
+    pub fn porting(&self) -> &Porting {
+        &self.preset.porting
     }
 
     /// What a game should do about `subject`, in the engine's words.

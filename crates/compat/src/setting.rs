@@ -84,6 +84,10 @@ pub struct Setting {
     pub script: Option<String>,
     /// Where a project's files hold it.
     pub stored: Option<String>,
+    /// A limit of the preset that matters once this setting leaves its default.
+    pub caveat: Option<String>,
+    /// Whether the profile's version of the engine has it. If not, it acts as its default.
+    pub available: bool,
     pub(crate) bounds: Bounds,
 }
 
@@ -171,7 +175,8 @@ pub(crate) fn assign(setting: &mut Setting, value: &Value, origin: &Origin) -> R
     let ignored =
         value.as_number().zip(setting.bounds.ignore_below).is_some_and(|(n, low)| n < low);
     if !ignored {
-        (setting.value, setting.origin) = (value, origin.clone());
+        setting.value = value;
+        setting.origin = origin.clone();
     }
     Ok(())
 }

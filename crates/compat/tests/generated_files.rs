@@ -4,7 +4,9 @@ mod generated;
 
 use serde_json::{Map, Value as Json, json};
 use strum::VariantNames;
-use substep_compat::{Advice, Control, Evidence, Parameter, Profile, Section, SettingType, Value};
+use substep_compat::{
+    Advice, Combine, Control, Evidence, Parameter, Profile, Section, SettingType, Value,
+};
 
 fn table(properties: Json) -> Json {
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
@@ -52,6 +54,8 @@ fn settings_of(preset: &str) -> Json {
         schema["description"] = json!(setting.help);
         (setting.name.clone(), schema)
     });
+    let version = json!({ "type": "string", "description": "The engine's version." });
+    let settings = settings.chain([("version".to_owned(), version)]);
     json!({
         "if": { "properties": { "extends": { "const": preset } }, "required": ["extends"] },
         "then": { "properties": { "set": { "properties": settings.collect::<Map<_, _>>() } } },
@@ -71,6 +75,11 @@ fn schema() -> Json {
         )
     };
     let presets: Vec<_> = Profile::builtin_names().collect();
+    let of_bodies = Parameter::all().iter().filter(|it| it.section() == Section::Bodies);
+    let earlier = table(json!({
+        "default": value, "project_default": value, "words": list(text.clone()), "unit": text,
+        "help": text, "script": text, "stored": text, "available": { "type": "boolean" },
+    }));
     let route = table(json!({ "setting": text, "value": value, "inverse": { "type": "boolean" } }));
     let mut schema = table(json!({
         "schema": { "const": 1 },
@@ -88,11 +97,17 @@ fn schema() -> Json {
         "bodies": reference("bodies"),
         "when": list(table(json!({
             "setting": text, "equals": value, "above": number, "below": number,
+            "since": text, "before": text,
             "parameters": reference("parameters"), "frame": reference("frame"), "bodies": reference("bodies"),
         }))),
         "conflict": list(table(json!({ "settings": list(text.clone()), "reason": text }))),
         "controls": each(Control::VARIANTS, &route),
         "advice": each(Advice::VARIANTS, &text),
+        "port": table(json!({
+            "script": each(&of_bodies.map(Parameter::name).collect::<Vec<_>>(), &text),
+            "combine": each(Combine::VARIANTS, &text),
+            "shapes": list(text.clone()), "joints": list(text.clone()),
+        })),
     }));
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("A substep preset");
@@ -101,12 +116,13 @@ fn schema() -> Json {
     schema["definitions"] = json!({
         "number": { "type": ["number", "string"], "description": "A number, or text such as \"1/60\" or \"60 Hz\"." },
         "vector": { "type": "array", "items": number, "minItems": 3, "maxItems": 3 },
-        "from-setting": table(json!({ "setting": text })),
+        "from-setting": table(json!({ "setting": text, "as": words(&["energy"]) })),
         "settings": { "type": "object", "additionalProperties": { "anyOf": [reference("setting"), reference("settings")] } },
         "setting": table(json!({
             "type": words(SettingType::VARIANTS), "default": value, "project_default": value,
             "words": list(text.clone()), "unit": text, "help": text, "script": text, "stored": text,
             "above": number, "min": number, "max": number, "at_least": number, "ignore_below": number,
+            "caveat": text, "before": { "type": "object", "additionalProperties": earlier },
         })),
         "parameters": section(Section::Parameters),
         "frame": section(Section::Frame),

@@ -20,7 +20,7 @@ use std::path::Path;
 use substep_base::one_line;
 use substep_compat::{Error, Profile};
 
-pub use export::preset_file;
+pub use export::{preset_file, preset_file_extending};
 pub use find::is_project_file;
 pub(crate) use scene::read_cocos_scene;
 pub use scripts::Assignment;

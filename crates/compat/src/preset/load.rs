@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Loaded, read};
+use super::definition::Loaded;
+use super::read;
 use crate::Error;
 use crate::support::{Node, parse_toml};
 use substep_base::{Source, unknown};

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use strum::VariantNames;
 
-use super::{Fault, Loaded, Preset, read_rules, read_settings};
+use super::definition::{Choices, Loaded, Preset};
+use super::resolve::Fault;
+use super::{read_port, read_rules, read_settings};
 use crate::control::Route;
 use crate::support::{Node, Table};
-use crate::{Advice, Control, Engine, Error, Evidence, SettingType, Value};
+use crate::{Advice, Control, Engine, Error, Evidence, Porting, SettingType, Value};
 use substep_base::Source;
 
 const SCHEMA: f64 = 1.0;
-const TABLES: [&str; 13] = [
+const TABLES: [&str; 14] = [
     "schema",
     "extends",
     "name",
@@ -24,6 +26,7 @@ const TABLES: [&str; 13] = [
     "conflict",
     "controls",
     "advice",
+    "port",
     "set",
 ];
 
@@ -69,17 +72,18 @@ pub(super) fn file(
     file.optional("engine", |node| engine(&node.table()?, &mut loaded.preset.engine))?;
     file.optional("controls", |node| controls(&node.table()?, &mut loaded))?;
     file.optional("advice", |node| advice(&node.table()?, &mut loaded.preset))?;
+    file.optional("port", |node| read_port::porting(&node.table()?, &mut loaded.preset.porting))?;
     file.optional("set", |node| read_settings::assignments(node, source, &mut loaded))?;
 
-    if !loaded.preset.bindings.iter().any(|b| b.parameter.name() == "step" && b.condition.is_none())
-    {
+    let mut always = loaded.preset.bindings.iter().filter(|binding| binding.always_applies());
+    if !always.any(|binding| binding.parameter.name() == "step") {
         return Err(file.locate(Error::new("this preset has no step")).with_help(
             "add `extends = \"cocos\"` or another preset, or set `step` under `[parameters]`",
         ));
     }
-    match loaded.preset.resolve(&loaded.settings, false) {
+    match loaded.preset.resolve(&loaded.choices) {
         Ok(_) => Ok(loaded),
-        Err(Fault { error, setting: Some(setting) }) => Err(loaded.sites[setting].locate(error)),
+        Err(Fault { error, setting: Some(setting) }) => Err(loaded.places[setting].locate(error)),
         Err(Fault { error, .. }) => Err(error.in_file(&source.name)),
     }
 }
@@ -101,10 +105,12 @@ fn blank(name: &str) -> Loaded {
         engine,
         routes: Vec::new(),
         advice: Vec::new(),
+        porting: Porting::default(),
         bindings: Vec::new(),
         conflicts: Vec::new(),
+        histories: Vec::new(),
     };
-    Loaded { preset, settings: Vec::new(), sites: Vec::new() }
+    Loaded { preset, choices: Choices::default(), places: Vec::new() }
 }
 
 /// A file that changes the rule cannot lean on the recordings of the rule that it extends.
@@ -158,7 +164,7 @@ fn controls(table: &Table<'_>, loaded: &mut Loaded) -> Result<(), Error> {
         route.allow_only(&["setting", if pauses { "value" } else { "inverse" }])?;
         let named = route.require("setting", "\"timeScale\"")?;
         let index = read_settings::find(&named, loaded)?;
-        let setting = &loaded.settings[index];
+        let setting = &loaded.choices.settings[index];
         let while_paused = route.optional("value", |node| {
             setting.accept(&node.value()?).map_err(|error| node.locate(error))
         })?;

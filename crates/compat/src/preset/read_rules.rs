@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::read_settings::find;
+use super::definition::{Binding, Condition, Conflict, Input, Loaded, Place, Test};
+use super::read_settings::{find, version};
 use super::resolve::misfit;
-use super::{Binding, Condition, Conflict, Input, Loaded, Site, Test};
 use crate::support::{Node, Table};
+use crate::version::VersionRange;
 use crate::{Error, Parameter, Rules, Section, SettingType};
 use substep_base::{Source, unknown};
 
 const SECTIONS: [Section; 3] = [Section::Parameters, Section::Frame, Section::Bodies];
+const TEST_KEYS: [&str; 4] = ["setting", "equals", "above", "below"];
 const MAX_TABLES: usize = 256;
 
 pub(super) fn bindings(
@@ -17,11 +19,19 @@ pub(super) fn bindings(
     source: &Arc<Source>,
     loaded: &mut Loaded,
 ) -> Result<(), Error> {
-    sections(file, None, source, loaded)?;
+    sections(file, None, &VersionRange::default(), source, loaded)?;
     for when in repeated(file, "when")? {
-        when.allow_only(&["setting", "equals", "above", "below", "parameters", "frame", "bodies"])?;
-        let condition = condition(&when, loaded)?;
-        sections(&when, Some(&condition), source, loaded)?;
+        let others = ["since", "before", "parameters", "frame", "bodies"];
+        when.allow_only(&[&TEST_KEYS[..], &others].concat())?;
+        let since = when.optional("since", version)?;
+        let versions = VersionRange { since, before: when.optional("before", version)? };
+        let tests_setting = TEST_KEYS.iter().any(|key| when.get(key).is_some());
+        let condition = if tests_setting || versions.is_open() {
+            Some(condition(&when, loaded)?)
+        } else {
+            None
+        };
+        sections(&when, condition.as_ref(), &versions, source, loaded)?;
     }
     for conflict in repeated(file, "conflict")? {
         conflict.allow_only(&["settings", "reason"])?;
@@ -50,7 +60,7 @@ fn repeated<'a>(file: &Table<'a>, key: &str) -> Result<Vec<Table<'a>>, Error> {
 
 fn condition(when: &Table<'_>, loaded: &Loaded) -> Result<Condition, Error> {
     let setting = find(&when.require("setting", "\"enabled\"")?, loaded)?;
-    let tested = &loaded.settings[setting];
+    let tested = &loaded.choices.settings[setting];
     let numeric = matches!(tested.kind, SettingType::Number | SettingType::Integer);
     let test = match (when.get("equals"), when.get("above"), when.get("below")) {
         (Some(node), None, None) => {
@@ -70,6 +80,7 @@ fn condition(when: &Table<'_>, loaded: &Loaded) -> Result<Condition, Error> {
 fn sections(
     owner: &Table<'_>,
     condition: Option<&Condition>,
+    versions: &VersionRange,
     source: &Arc<Source>,
     loaded: &mut Loaded,
 ) -> Result<(), Error> {
@@ -78,9 +89,13 @@ fn sections(
         for node in table.nodes() {
             let parameter = parameter(&node, section)?;
             let input = input(&node, parameter, loaded)?;
-            let site = Site { source: source.clone(), span: node.span() };
-            let condition = condition.cloned();
-            loaded.preset.bindings.push(Binding { parameter, input, condition, site });
+            loaded.preset.bindings.push(Binding {
+                parameter,
+                input,
+                condition: condition.cloned(),
+                versions: versions.clone(),
+                place: Place { source: source.clone(), span: node.span() },
+            });
         }
     }
     Ok(())
@@ -103,10 +118,11 @@ fn parameter(node: &Node<'_>, section: Section) -> Result<&'static Parameter, Er
 fn input(node: &Node<'_>, parameter: &Parameter, loaded: &Loaded) -> Result<Input, Error> {
     let (input, value, unit) = match node.as_table() {
         Some(reference) => {
-            reference.allow_only(&["setting"])?;
+            reference.allow_only(&["setting", "as"])?;
             let index = find(&reference.require("setting", "\"fixedTimeStep\"")?, loaded)?;
-            let setting = &loaded.settings[index];
-            (Input::Setting(index), setting.default.clone(), setting.unit.as_str())
+            let setting = &loaded.choices.settings[index];
+            let conversion = reference.optional("as", Node::choice)?;
+            (Input::Setting(index, conversion), setting.default.clone(), setting.unit.as_str())
         }
         None => (Input::Constant(node.value()?), node.value()?, ""),
     };
@@ -114,8 +130,9 @@ fn input(node: &Node<'_>, parameter: &Parameter, loaded: &Loaded) -> Result<Inpu
         Some(()) => Ok(input),
         None => {
             let error = node.locate(misfit(parameter, &value, unit));
-            let name =
-                value.as_text().filter(|name| loaded.settings.iter().any(|s| s.name == *name));
+            let name = value
+                .as_text()
+                .filter(|name| loaded.choices.settings.iter().any(|s| s.name == *name));
             Err(match name {
                 Some(name) => error
                     .with_help(format!("to use the setting, write `{{ setting = \"{name}\" }}`")),

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Loaded, Site};
-use crate::setting::{Bounds, assign, position};
+use super::definition::{History, Loaded, Place};
+use crate::setting::{Bounds, position};
 use crate::support::{Node, Table};
-use crate::{Error, Origin, Setting, SettingType, Value};
+use crate::{Error, Origin, Setting, SettingType, Value, version};
 use substep_base::Source;
 
 const MAX_SETTINGS: usize = 256;
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 15] = [
     "type",
     "default",
     "project_default",
@@ -23,11 +23,21 @@ const KEYS: [&str; 13] = [
     "max",
     "at_least",
     "ignore_below",
+    "caveat",
+    "before",
 ];
+/// What may differ in earlier versions of the engine.
+const EARLIER_KEYS: [&str; 8] =
+    ["default", "project_default", "words", "unit", "help", "script", "stored", "available"];
+const MAX_EARLIER: usize = 16;
 
 /// The setting that `node` names.
 pub(super) fn find(node: &Node<'_>, loaded: &Loaded) -> Result<usize, Error> {
-    position(&loaded.settings, node.text()?).map_err(|error| node.locate(error))
+    position(&loaded.choices.settings, node.text()?).map_err(|error| node.locate(error))
+}
+
+pub(super) fn version(node: &Node<'_>) -> Result<String, Error> {
+    version::accept(&node.value()?).map_err(|error| node.locate(error))
 }
 
 pub(super) fn definitions(
@@ -45,15 +55,22 @@ pub(super) fn definitions(
             error.with_help("`[settings]` defines settings; to give one a value, use `[set]`")
         })?;
         let setting = definition(name, &table)?;
-        let site = Site { source: source.clone(), span: table.require("default", "1")?.span() };
-        match position(&loaded.settings, name) {
-            Ok(known) => (loaded.settings[known], loaded.sites[known]) = (setting, site),
-            Err(_) => {
-                loaded.settings.push(setting);
-                loaded.sites.push(site);
-            }
+        let place = Place { source: source.clone(), span: table.require("default", "1")?.span() };
+        let earlier = table.optional("before", |node| earlier(&node.table()?, &setting))?;
+        let settings = &mut loaded.choices.settings;
+        let index = position(settings, name).unwrap_or(settings.len());
+        loaded.preset.histories.retain(|history| history.setting != index);
+        let history = |earlier| History { setting: index, newest: setting.clone(), earlier };
+        loaded.preset.histories.extend(earlier.map(history));
+        if index == settings.len() {
+            settings.push(setting);
+            loaded.places.push(place);
+        } else {
+            settings[index] = setting;
+            loaded.places[index] = place;
         }
     }
+    loaded.preset.follow_version(&mut loaded.choices).map_err(|error| node.locate(error))?;
     // A bound may name a setting that is defined further down.
     for (_, node) in &entries {
         if let Some(bound) = node.table()?.get("at_least").filter(|bound| bound.number().is_err()) {
@@ -80,6 +97,8 @@ fn definition(name: &str, table: &Table<'_>) -> Result<Setting, Error> {
         help: text("help")?.unwrap_or_default(),
         script: text("script")?,
         stored: text("stored")?,
+        caveat: text("caveat")?,
+        available: true,
         bounds: Bounds {
             above: number("above")?,
             min: number("min")?,
@@ -91,15 +110,55 @@ fn definition(name: &str, table: &Table<'_>) -> Result<Setting, Error> {
     if setting.kind == SettingType::Choice {
         table.require("words", "[\"fast\", \"exact\"]")?;
     }
+    read_defaults(table, &mut setting)?;
+    Ok(setting)
+}
+
+fn read_defaults(table: &Table<'_>, setting: &mut Setting) -> Result<(), Error> {
     let accept = |node: &Node<'_>| {
         let help = "change the default, or the setting's type or range";
         setting.accept(&node.value()?).map_err(|error| node.locate(error).with_help(help))
     };
-    let (default, project_default) =
-        (accept(&default)?, table.optional("project_default", accept)?);
-    setting.value = default.clone();
-    (setting.default, setting.project_default) = (default, project_default);
-    Ok(setting)
+    let default = table.optional("default", accept)?;
+    let project_default = table.optional("project_default", accept)?;
+    setting.default = default.unwrap_or_else(|| setting.default.clone());
+    setting.project_default = project_default.or(setting.project_default.take());
+    setting.value = setting.default.clone();
+    Ok(())
+}
+
+/// Each entry of `before` says what differs from the next newer one.
+fn earlier(before: &Table<'_>, newest: &Setting) -> Result<Vec<(String, Setting)>, Error> {
+    let mut nodes = before.nodes();
+    if let Some(extra) = nodes.get(MAX_EARLIER) {
+        let message = format!("this is over the limit of {MAX_EARLIER} earlier versions");
+        return Err(extra.locate_key(Error::new(message)).with_help("remove some"));
+    }
+    nodes.sort_by_key(|node| std::cmp::Reverse(version::numbers(node.key)));
+    let mut setting = newest.clone();
+    let mut earlier = Vec::new();
+    for node in nodes {
+        let bound = version::accept(&node.key.into()).map_err(|error| node.locate_key(error))?;
+        let table = node.table()?;
+        table.allow_only(&EARLIER_KEYS).map_err(|error| match table.nodes().first() {
+            Some(part) if part.key.starts_with(|c: char| c.is_ascii_digit()) => {
+                error.with_help("put the version in quotes: `before.\"3.3\"`")
+            }
+            _ => error,
+        })?;
+        let text = |key| table.optional(key, Node::string);
+        setting.words = table.optional("words", Node::strings)?.unwrap_or(setting.words);
+        setting.unit = text("unit")?.unwrap_or(setting.unit);
+        setting.help = text("help")?.unwrap_or(setting.help);
+        // An empty line says that this version has none.
+        setting.script = text("script")?.or(setting.script).filter(|line| !line.is_empty());
+        setting.stored = text("stored")?.or(setting.stored).filter(|place| !place.is_empty());
+        setting.available =
+            table.optional("available", Node::boolean)?.unwrap_or(setting.available);
+        read_defaults(&table, &mut setting)?;
+        earlier.push((bound, setting.clone()));
+    }
+    Ok(earlier)
 }
 
 pub(super) fn assignments(
@@ -109,10 +168,13 @@ pub(super) fn assignments(
 ) -> Result<(), Error> {
     let origin = Origin::File(source.name.clone());
     for (name, node) in flatten(&node.table()?, &|table| !table.nodes().is_empty())? {
-        let index = position(&loaded.settings, &name).map_err(|error| node.locate_key(error))?;
-        assign(&mut loaded.settings[index], &node.value()?, &origin)
-            .map_err(|error| node.locate(error))?;
-        loaded.sites[index] = Site { source: source.clone(), span: node.span() };
+        if name != version::NAME {
+            position(&loaded.choices.settings, &name).map_err(|error| node.locate_key(error))?;
+        }
+        let chosen = loaded.preset.choose(&mut loaded.choices, &name, &node.value()?, &origin);
+        if let Some(index) = chosen.map_err(|error| node.locate(error))? {
+            loaded.places[index] = Place { source: source.clone(), span: node.span() };
+        }
     }
     Ok(())
 }

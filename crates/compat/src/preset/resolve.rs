@@ -1,6 +1,6 @@
 //! From the settings' values to the rules.
 
-use super::{Binding, Condition, Input, Preset, Test};
+use super::definition::{Binding, Choices, Condition, Conversion, Input, Preset, Test};
 use crate::{Error, Parameter, Rules, Setting, Value};
 use substep_base::{quoted_list, unknown};
 
@@ -12,6 +12,9 @@ pub(crate) struct Fault {
 
 /// The value that the engine uses for `setting`, once it is raised to its lower bound.
 pub(crate) fn effective(setting: &Setting, settings: &[Setting]) -> Value {
+    if !setting.available {
+        return setting.default.clone();
+    }
     let floor = setting.bounds.at_least.as_ref().and_then(|bound| {
         let named = settings.iter().find(|other| Some(other.name.as_str()) == bound.as_text());
         named.map_or(bound, |other| &other.value).as_number()
@@ -51,42 +54,88 @@ impl Condition {
     }
 }
 
+impl Conversion {
+    fn to_parameter(self, number: f64) -> f64 {
+        match self {
+            Self::Energy => (2.0 * number).sqrt(),
+        }
+    }
+
+    fn to_setting(self, number: f64) -> f64 {
+        match self {
+            Self::Energy => number * number / 2.0,
+        }
+    }
+}
+
+/// `value` through `convert`, if it is a number and there is a conversion.
+fn converted(value: &Value, how: Option<Conversion>, convert: fn(Conversion, f64) -> f64) -> Value {
+    match (how, value.as_number()) {
+        (Some(how), Some(number)) => Value::Number(convert(how, number)),
+        _ => value.clone(),
+    }
+}
+
+impl Binding {
+    pub(super) fn always_applies(&self) -> bool {
+        self.condition.is_none() && self.versions.is_open()
+    }
+}
+
 impl Preset {
-    /// `paused` is the pause control, for engines that pause through another kind of setting.
-    pub(crate) fn resolve(&self, settings: &[Setting], paused: bool) -> Result<Rules, Fault> {
+    pub(crate) fn resolve(&self, choices: &Choices) -> Result<Rules, Fault> {
+        let settings = &choices.settings;
         self.refuse_conflicts(settings)?;
-        let values = self.values(settings, paused);
+        let values = self.values(settings, choices.paused);
         let mut rules = Rules::NEUTRAL;
         for parameter in Parameter::all() {
-            let Some(binding) = self.binding(parameter.name(), &values) else { continue };
+            let Some(binding) = self.binding(parameter.name(), choices, &values) else { continue };
             let (value, unit) = match &binding.input {
-                Input::Constant(value) => (value, ""),
-                Input::Setting(index) => (&values[*index], settings[*index].unit.as_str()),
+                Input::Constant(value) => (value.clone(), ""),
+                Input::Setting(index, how) => (
+                    converted(&values[*index], *how, Conversion::to_parameter),
+                    settings[*index].unit.as_str(),
+                ),
             };
-            (parameter.set)(&mut rules, value, unit)
-                .ok_or_else(|| blame(Some(binding), misfit(parameter, value, unit), settings))?;
+            (parameter.set)(&mut rules, &value, unit)
+                .ok_or_else(|| blame(Some(binding), misfit(parameter, &value, unit), settings))?;
         }
         let Some((name, requirement)) = unmet_requirement(&rules) else { return Ok(rules) };
         let found = Parameter::named(name).and_then(|parameter| parameter.get(&rules));
         let found = found.map_or_else(String::new, |value| value.quoted());
         let error = Error::new(format!("`{name}` must be {requirement}, found {found}"))
             .with_help(format!("change `{name}`, or the setting that it is taken from"));
-        Err(blame(self.binding(name, &values), error, settings))
+        Err(blame(self.binding(name, choices, &values), error, settings))
     }
 
     /// The setting that gives `parameter` its value now, or whose value chose it.
-    pub(crate) fn setting_behind(&self, parameter: &str, settings: &[Setting]) -> Option<usize> {
-        let binding = self.binding(parameter, &self.values(settings, false))?;
+    pub(crate) fn setting_behind(&self, parameter: &str, choices: &Choices) -> Option<usize> {
+        let binding = self.binding(parameter, choices, &self.values(&choices.settings, false))?;
         match binding.input {
-            Input::Setting(index) => Some(index),
+            Input::Setting(index, _) => Some(index),
             Input::Constant(_) => binding.condition.as_ref().map(|condition| condition.setting),
         }
     }
 
-    /// Whether any binding of `parameter` reads or tests the setting.
-    pub(crate) fn depends(&self, parameter: &str, setting: usize) -> bool {
-        self.bindings.iter().filter(|b| b.parameter.name() == parameter).any(|binding| {
-            matches!(binding.input, Input::Setting(index) if index == setting)
+    /// The setting that `parameter` reads now, and what it must hold for that to be `value`.
+    pub(crate) fn setting_for(
+        &self,
+        parameter: &str,
+        value: &Value,
+        choices: &Choices,
+    ) -> Option<(usize, Value)> {
+        match self.binding(parameter, choices, &self.values(&choices.settings, false))?.input {
+            Input::Setting(index, how) => {
+                Some((index, converted(value, how, Conversion::to_setting)))
+            }
+            Input::Constant(_) => None,
+        }
+    }
+
+    /// Whether any binding of `parameter` in the chosen version reads or tests the setting.
+    pub(crate) fn depends(&self, parameter: &str, setting: usize, choices: &Choices) -> bool {
+        self.bindings_of(parameter, choices).any(|binding| {
+            matches!(binding.input, Input::Setting(index, _) if index == setting)
                 || binding.condition.as_ref().is_some_and(|condition| condition.setting == setting)
         })
     }
@@ -101,10 +150,17 @@ impl Preset {
         values
     }
 
-    fn binding(&self, parameter: &str, values: &[Value]) -> Option<&Binding> {
-        self.bindings.iter().rfind(|binding| {
+    /// Those that hold in the chosen version, starting with the one that wins.
+    fn bindings_of(&self, parameter: &str, choices: &Choices) -> impl Iterator<Item = &Binding> {
+        self.bindings.iter().rev().filter(move |binding| {
             binding.parameter.name() == parameter
-                && binding.condition.as_ref().is_none_or(|condition| condition.holds(values))
+                && binding.versions.contains(choices.version.as_deref())
+        })
+    }
+
+    fn binding(&self, parameter: &str, choices: &Choices, values: &[Value]) -> Option<&Binding> {
+        self.bindings_of(parameter, choices).find(|binding| {
+            binding.condition.as_ref().is_none_or(|condition| condition.holds(values))
         })
     }
 
@@ -134,11 +190,11 @@ fn unmet_requirement(rules: &Rules) -> Option<(&'static str, &'static str)> {
 
 fn blame(binding: Option<&Binding>, error: Error, settings: &[Setting]) -> Fault {
     match binding {
-        Some(Binding { input: Input::Setting(index), .. }) => Fault {
+        Some(Binding { input: Input::Setting(index, _), .. }) => Fault {
             error: error.prefixed(&format!("`{}` does not fit", settings[*index].name)),
             setting: Some(*index),
         },
-        Some(binding) => Fault { error: binding.site.locate(error), setting: None },
+        Some(binding) => Fault { error: binding.place.locate(error), setting: None },
         None => Fault { error, setting: None },
     }
 }

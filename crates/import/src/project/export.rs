@@ -20,21 +20,34 @@ use substep_compat::{Error, Origin, Profile, Value};
 /// It is an error if no built-in preset lies under `profile`, or if its files change more than
 /// that preset's settings.
 pub fn preset_file(profile: &Profile, heading: &str) -> Result<String, Error> {
-    let inexpressible = || {
-        Error::new(format!("`{}` is more than a built-in preset with settings", profile.name()))
-            .with_help("write a preset file that extends its own file")
-    };
-    let base = profile.base().ok_or_else(inexpressible)?;
+    let base = profile.base().ok_or_else(|| inexpressible(profile))?;
+    preset_file_extending(profile, &Profile::builtin(base)?, base, heading)
+}
+
+/// As [`preset_file`], but the file extends `parent`, which it finds under the name `extends`.
+#[doc(hidden)]
+pub fn preset_file_extending(
+    profile: &Profile,
+    parent: &Profile,
+    extends: &str,
+    heading: &str,
+) -> Result<String, Error> {
     let mut text: String = heading.lines().map(comment).collect();
-    text += &format!("schema = 1\nextends = \"{base}\"\n\n[set]\n");
-    let builtin = Profile::builtin(base)?;
+    text += &format!("schema = 1\nextends = {}\n\n[set]\n", quoted(extends));
+    let mut read_back = parent.clone();
     let mut tables = Vec::new();
+    if let Some(version) = profile.version().filter(|it| Some(*it) != parent.version()) {
+        read_back = read_back.set("version", version)?;
+        let help = comment("The engine's version, whose rule and defaults hold.");
+        tables.push(format!("{help}version = {}\n", quoted(version)));
+    }
+    let mut changes = Vec::new();
     for setting in profile.settings() {
-        let inherited = builtin.setting(&setting.name).ok_or_else(inexpressible)?;
-        let same = (&inherited.value, &inherited.origin) == (&setting.value, &setting.origin);
-        if same {
+        let inherited = read_back.setting(&setting.name).ok_or_else(|| inexpressible(profile))?;
+        if inherited.value == setting.value && inherited.origin == setting.origin {
             continue;
         }
+        changes.push((setting.name.as_str(), setting.value.clone()));
         let unit =
             if setting.unit.is_empty() { String::new() } else { format!(" In {}.", setting.unit) };
         let source = match &setting.origin {
@@ -50,8 +63,18 @@ pub fn preset_file(profile: &Profile, heading: &str) -> Result<String, Error> {
         ));
     }
     text += &tables.join("\n");
-    let read_back = Profile::from_toml("the new preset", &text)?;
-    if read_back.rules() == profile.rules() { Ok(text) } else { Err(inexpressible()) }
+    read_back.update(&changes, &Origin::Code)?;
+    if read_back.rules() == profile.rules() { Ok(text) } else { Err(inexpressible(profile)) }
+}
+
+fn inexpressible(profile: &Profile) -> Error {
+    Error::new(format!("`{}` is more than a built-in preset with settings", profile.name()))
+        .with_help("write a preset file that extends its own file")
+}
+
+/// JSON's escapes are all valid in TOML, which escapes one more character.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }
 
 fn comment(line: &str) -> String {
@@ -59,7 +82,8 @@ fn comment(line: &str) -> String {
 }
 
 fn key(name: &str) -> String {
-    if name.contains('.') { format!("\"{name}\"") } else { name.to_owned() }
+    let is_bare = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+    if !name.is_empty() && name.chars().all(is_bare) { name.to_owned() } else { quoted(name) }
 }
 
 fn literal(value: &Value) -> String {
@@ -67,8 +91,8 @@ fn literal(value: &Value) -> String {
         Value::Number(number) if !value.to_string().contains('/') => decimal(*number),
         Value::Vector(parts) => format!("[{}]", parts.map(decimal).join(", ")),
         Value::Bool(flag) => flag.to_string(),
-        // A fraction, or one of a built-in preset's words.
-        _ => format!("\"{value}\""),
+        // A fraction, or one of the setting's words.
+        _ => quoted(&value.to_string()),
     }
 }
 
