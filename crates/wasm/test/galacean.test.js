@@ -17,7 +17,7 @@ const current = testAdapter(Game, {
 });
 
 for (const trajectory of recordings("trajectories/galacean-physx")) {
-  test(`without a preset, the tests' backend follows ${trajectory.name}`, () => {
+  test(`without a preset, PhysX follows ${trajectory.name}`, () => {
     current().set(trajectory.settings);
     assertNear(largestGap(current(), trajectory), 0, 0.0001);
   });

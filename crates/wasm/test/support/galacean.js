@@ -1,20 +1,29 @@
-// The real Galacean, headless, behind the same few calls as playcanvas.js.
+// The real Galacean on real PhysX, headless, behind the same few calls as playcanvas.js.
 
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import * as adapter from "substep/galacean";
 import { Canvas, display, installBrowserGlobals } from "./browser-globals.js";
+import { createBackend } from "./physx/backend.js";
+
+const PHYSX = "@cocos/physx/builds/physx.release.wasm";
 
 installBrowserGlobals();
-export const galacean = createRequire(import.meta.url)("@galacean/engine");
+const require = createRequire(import.meta.url);
+export const galacean = require("@galacean/engine");
 const { BoxColliderShape, DynamicCollider, Script, SphereColliderShape, StaticCollider } = galacean;
 const { Vector3, WebGLEngine } = galacean;
 
-/** GALACEAN_BACKEND can name a module whose default export is another backend, such as PhysX. */
+/** GALACEAN_BACKEND can name a module whose default export is another backend. */
 const other = process.env.GALACEAN_BACKEND;
-const { default: backend } = await import(other ? pathToFileURL(other) : "./galacean-backend.js");
+const backend = other
+  ? (await import(pathToFileURL(other))).default
+  : await createBackend(require(`${PHYSX}.js`), readFileSync(require.resolve(`${PHYSX}.wasm`)));
 
 export function createEngine(physics) {
+  // Galacean would warn that each engine's backend replaces the one before.
+  galacean.Engine._nativePhysics = undefined;
   return WebGLEngine.create({ canvas: new Canvas(), physics });
 }
 
