@@ -1,6 +1,4 @@
 import instantiate from "../build/bindings.js";
-import { POWERS_ADDRESS } from "../build/layout.js";
-import { writePowersOfFive } from "./powers.js";
 
 /** The package's `substep.wasm`: its address, its bytes, or the compiled module. */
 export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
@@ -30,14 +28,14 @@ export function init(source?: WasmSource): Promise<void> {
 }
 
 function besideThisFile(): URL {
-  // Bundlers know this form, and copy the file.
-  return new URL("substep.wasm", import.meta.url);
+  // Bundlers know this form, and copy the file. The path is also one of the package's exports,
+  // which is how Vite's development server finds it after moving this code into its cache.
+  return new URL("substep/../substep.wasm", import.meta.url);
 }
 
 async function load(source: WasmSource): Promise<void> {
   const isAddress = typeof source === "string" || source instanceof URL;
   const exports = await instantiate({ module_or_path: isAddress ? await read(source) : source });
-  writePowersOfFive(new DataView(exports.memory.buffer, POWERS_ADDRESS));
   loaded = exports.memory;
 }
 

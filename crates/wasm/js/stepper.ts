@@ -19,13 +19,13 @@ export interface Frame {
   readonly step: number;
   /** Where to draw, from the pose before the latest step (0) to the pose after it (1). */
   readonly alpha: number;
-  /** The time still owed to physics. */
+  /** The time that physics has yet to simulate. */
   readonly backlog: number;
   /** The simulated time that this frame lost for good, to a limit or a cap. */
   readonly dropped: number;
   /** The duration to give the game's scripts. */
   readonly scriptDelta: number;
-  /** The cap held back steps that were owed. */
+  /** The cap held back steps that were due. */
   readonly capped: boolean;
   /** Physics is off: sync no poses, fire no events, clear no forces. */
   readonly skipped: boolean;
@@ -105,7 +105,7 @@ export class Stepper {
     return this.#settings(false);
   }
 
-  /** The seconds still owed to physics. */
+  /** The seconds that physics has yet to simulate. */
   get backlog(): number {
     return this.#handle.backlog();
   }
@@ -154,7 +154,7 @@ export class Stepper {
     return frame;
   }
 
-  /** Forgets the time owed, as a game does after loading a level. */
+  /** Forgets the backlog, as a game does after loading a level. */
   clearBacklog(): void {
     this.#handle.clear_backlog();
     this.#recorder?.event({ reset: true });

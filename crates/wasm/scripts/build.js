@@ -1,10 +1,10 @@
 // Builds the package into dist/: the module, the JavaScript and its types.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
 import { build } from "rolldown";
-import { blankPowersOfFive, blankProse } from "./shrink.js";
 
 process.chdir(join(import.meta.dirname, ".."));
 
@@ -22,35 +22,17 @@ function run(command, more = [], env = {}) {
 
 function buildModule() {
   const toolchain = join(run("bash scripts/toolchain.sh").trim(), "bin");
-  run(
-    `cargo build --locked --lib --profile wasm --target wasm32-unknown-unknown
-     -Zbuild-std=std,panic_abort -Zbuild-std-features=optimize_for_size`,
-    [],
-    {
-      PATH: `${toolchain}:${process.env.PATH}`,
-      RUSTC: join(toolchain, "rustc"),
-      RUSTC_BOOTSTRAP: "1",
-      // These drop the text of panics, and with it every path of the building machine.
-      RUSTFLAGS:
-        "-Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none -Zfmt-debug=none",
-    },
-  );
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
+  run("cargo build --locked --lib --profile wasm --target wasm32-unknown-unknown", [], {
+    PATH: `${toolchain}${delimiter}${process.env.PATH}`,
+    RUSTC: join(toolchain, "rustc"),
+    // The messages of panics would carry the building machine's folders into the package.
+    CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${cargoHome}=cargo`,
+  });
   const { target_directory } = JSON.parse(run("cargo metadata --no-deps --format-version 1"));
   const module = join(target_directory, "wasm32-unknown-unknown/wasm/substep_wasm.wasm");
   run("cargo run --locked --quiet --features bindings --bin bindings", [module, "build"]);
-
-  const wasm = readFileSync("build/bindings_bg.wasm");
-  const layout = `export const POWERS_ADDRESS = ${blankPowersOfFive(wasm)};\n`;
-  writeFileSync("build/layout.js", layout);
-  writeFileSync("build/layout.d.ts", "export const POWERS_ADDRESS: number;\n");
-  blankProse(wasm, "../../presets");
-  writeFileSync("build/blanked.wasm", wasm);
-  // More inlining and merging make the file smaller, but its gzip larger.
-  run(`wasm-opt build/blanked.wasm -o dist/substep.wasm --strip-debug --strip-producers
-       --strip-target-features
-       --one-caller-inline-max-function-size 60 --low-memory-unused
-       --skip-pass=merge-similar-functions --gufa -Oz --flatten --rereloop -Oz -Oz
-       --reorder-functions-by-name`);
+  run("wasm-opt build/bindings_bg.wasm -o dist/substep.wasm -Os --strip-debug");
 }
 
 rmSync("dist", { recursive: true, force: true });

@@ -1,37 +1,32 @@
 #!/usr/bin/env bash
-# Prints the folder of the Rust toolchain that builds the module, and installs it if it is missing.
-#
-# The module fits its size limit only with a standard library that is rebuilt for size. That takes
-# the library's source and unstable flags, which change between releases, so the version is fixed.
+# Prints the folder of a Rust toolchain that has the wasm target. That is the one in use where it
+# has the target or rustup can add it, and otherwise one from conda-forge, which this installs.
 set -euo pipefail
 
-version=1.96.0
-cache="${XDG_CACHE_HOME:-$HOME/.cache}/substep/rust-$version"
+target=wasm32-unknown-unknown
+cache="${XDG_CACHE_HOME:-$HOME/.cache}/substep/rust"
 
 use_if_fit() {
-  if [[ -d "$1/lib/rustlib/src/rust/library" && "$("$1/bin/rustc" -V)" == "rustc $version "* ]]; then
+  if [[ -d "$1/lib/rustlib/$target" ]]; then
     echo "$1"
     exit
   fi
 }
 
-use_if_fit "$(rustc --print sysroot 2>/dev/null || true)"
+in_use="$(rustc --print sysroot 2>/dev/null || true)"
+use_if_fit "$in_use"
 use_if_fit "$cache"
 
-if command -v rustup >/dev/null; then
-  use_if_fit "$(RUSTUP_AUTO_INSTALL=0 rustup run "$version" rustc --print sysroot 2>/dev/null || true)"
-  if rustup toolchain install "$version" --no-self-update --profile minimal \
-    --component rust-src --target wasm32-unknown-unknown >&2; then
-    use_if_fit "$(rustup run "$version" rustc --print sysroot)"
-  fi
+if command -v rustup >/dev/null && rustup target add "$target" >&2; then
+  use_if_fit "$in_use"
 fi
 
 if command -v micromamba >/dev/null; then
-  echo "Installing Rust $version from conda-forge into $cache" >&2
+  echo "Installing Rust from conda-forge into $cache" >&2
   micromamba create --yes --quiet --prefix "$cache" --override-channels --channel conda-forge \
-    "rust=$version" "rust-src=$version" "rust-std-wasm32-unknown-unknown=$version" >&2
+    rust "rust-std-$target" >&2
   use_if_fit "$cache"
 fi
 
-echo "error: cannot get Rust $version with rust-src; install rustup or micromamba" >&2
+echo "error: cannot get a Rust with the target $target; install rustup or micromamba" >&2
 exit 1

@@ -8,11 +8,6 @@ use substep_base::unknown;
 use substep_compat::{Control, Error, Frame, Origin, Parameter, Profile, Stepper, Value};
 use wasm_bindgen::prelude::*;
 
-/// Smaller than the standard library's allocator.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 /// The name of the built-in preset at `index`.
 #[wasm_bindgen]
 pub fn preset_name(index: usize) -> Option<String> {
@@ -172,7 +167,6 @@ fn to_js(value: Option<&Value>) -> JsValue {
 }
 
 /// In the order in which `js/stepper.ts` reads it.
-#[inline(always)]
 fn flatten(frame: Frame) -> [f64; 7] {
     let Frame { steps, step, alpha, backlog, dropped, script_delta, .. } = frame;
     let flags = u8::from(frame.capped)

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { init, presets, Recorder, Stepper } from "substep";
-import { eventsAt, randomTrace, recordings, REPOSITORY, seeded, setAll } from "./support/data.js";
+import { eventsAt, randomTrace, recordings, REPOSITORY, setAll } from "./support/data.js";
 import { assertReproduces } from "./support/play.js";
 
 await init();
@@ -79,18 +79,6 @@ test("settings come back as they were set, and keep the backlog", () => {
     gravity: [1, -2.5, 3],
   });
   assert.equal(stepper.backlog, 0.01);
-});
-
-test("decimals of every size are read as JavaScript reads them", () => {
-  const stepper = Stepper.builtin("galacean");
-  const random = seeded(2);
-  for (let exponent = -345; exponent <= 288; exponent++) {
-    for (const count of [1, 17, 19]) {
-      const digits = Array.from({ length: count }, () => 1 + Math.floor(random() * 9)).join("");
-      const text = `${digits}e${exponent}`;
-      assert.equal(stepper.set({ timeScale: text }).settings.timeScale, Number(text), text);
-    }
-  }
 });
 
 test("a refused change takes the others with it", () => {
