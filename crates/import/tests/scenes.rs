@@ -84,7 +84,7 @@ fn a_faulty_scene_names_the_place_and_the_mend() {
     assert_snapshot!(files.map(|file| read_file(file).unwrap_err()).join("\n\n"), @r#"
     the scene has no bodies
      --> scene
-      = help: add a `[[body]]` table with `shape = { ball = 0.5 }`
+      = help: add a `body` with a `shape`, such as a `ball` of radius 0.5
 
     unknown key `gravity`
      --> scene:1:1
@@ -100,50 +100,53 @@ fn a_faulty_scene_names_the_place_and_the_mend() {
       | ^^^^^^
       = help: write `[[body]]`
 
-    unknown shape `sphere`
+    in `body[0].shape`: unknown key `sphere`
      --> scene:2:11
       |
     2 | shape = { sphere = 1 }
       |           ^^^^^^
       = help: write `ball`
 
-    unknown key `postion`
+    in `body[0]`: unknown key `postion`
      --> scene:4:1
       |
     4 | postion = [0, 1, 0]
       | ^^^^^^^
       = help: did you mean `position`?
 
-    `position` must be three numbers, found 2
+    `body[0].position` must be three numbers, found 2
      --> scene:4:12
       |
     4 | position = [0, 1]
       |            ^^^^^^
       = help: write, for example, `position = [0, 1, 0]`
 
-    `mass` must be greater than 0, found 0
+    in `body[0].mass`: a mass must be at least 1e-9, found 0
      --> scene:4:8
       |
     4 | mass = 0
       |        ^
-      = help: give kilograms; for a body that never moves, write `type = "fixed"`
+      = help: give kilograms; a body that never moves has the `type` "fixed"
 
-    `velocity` must be a finite number, found nan
+    `body[0].velocity[0]` must be a number between -1e9 and 1e9, found NaN
      --> scene:4:13
       |
     4 | velocity = [nan, 0, 0]
       |             ^^^
-      = help: write, for example, `velocity = [0, 1, 0]`
+      = help: write, for example, `1`
 
-    two bodies are named `a`
+    in `body[1].name`: two bodies are named `a`
      --> scene:5:8
       |
     5 | name = "a"
       |        ^^^
       = help: reports tell bodies apart by name; rename one
 
-    in `body[0]`: `ball` must be greater than 0, found -1.0
-     --> scene:2
-      = help: write, for example, `ball = 1`
+    `body[0].shape.ball` must be a number from 1e-9 to 1e9, found -1
+     --> scene:2:20
+      |
+    2 | {"shape": {"ball": -1}}]}
+      |                    ^^
+      = help: write, for example, `"ball": 1`
     "#);
 }

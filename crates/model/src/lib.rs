@@ -7,5 +7,10 @@ mod scene;
 mod trace;
 
 pub use recording::{Recording, Track};
-pub use scene::{Body, BodyKind, Collider, Impulse, Scene, Shape};
+pub use scene::body::{Body, BodyKind, Impulse};
+pub use scene::collider::{Collider, Shape};
+pub use scene::geometry::{Geometry, Id, Mesh, Terrain};
+pub use scene::joint::{Freedom, Joint, JointKind, Motor};
+pub use scene::polygon::Polygon;
+pub use scene::whole::{Omission, Scene};
 pub use trace::{Action, Event, Trace};

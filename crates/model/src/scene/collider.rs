@@ -1,0 +1,111 @@
+//! Shapes, and their place and material on a body.
+
+use super::geometry::{Id, Mesh, Terrain};
+use super::polygon::Polygon;
+
+pub(super) const NO_ROTATION: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
+
+/// A shape on a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Collider {
+    /// Its form and size.
+    pub shape: Shape,
+    /// Its origin, in the body's frame.
+    pub offset: [f64; 3],
+    /// Its rotation, in the body's frame.
+    pub rotation: [f64; 4],
+    /// Its material's friction.
+    pub friction: Option<f64>,
+    /// Its material's restitution.
+    pub restitution: Option<f64>,
+    /// Its material's rolling friction, in the engine's own meaning.
+    pub rolling_friction: Option<f64>,
+    /// Its material's spinning friction, in the engine's own meaning.
+    pub spinning_friction: Option<f64>,
+    /// How dense it is beside its body's other colliders, in an engine that spreads the mass over
+    /// them. The sum is always the body's `mass`.
+    pub density: f64,
+    /// It reports overlaps, and nothing collides with it.
+    pub trigger: bool,
+    /// The groups that it is in, a bit each.
+    pub group: u32,
+    /// The groups that it collides with. Two colliders meet if each one's mask has a group of the
+    /// other.
+    pub mask: u32,
+}
+
+impl Collider {
+    /// A solid collider of the default material, centred on its body. It is in the first group, and
+    /// collides with all.
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            offset: [0.0; 3],
+            rotation: NO_ROTATION,
+            friction: None,
+            restitution: None,
+            rolling_friction: None,
+            spinning_friction: None,
+            density: 1.0,
+            trigger: false,
+            group: 1,
+            mask: u32::MAX,
+        }
+    }
+}
+
+/// The form and size of a collider. An [`Id`] refers to the scene's
+/// [`geometry`](crate::Scene::geometry).
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumCount, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Shape {
+    /// The radius.
+    Ball(f64),
+    /// Half of each edge.
+    Box([f64; 3]),
+    /// A capsule along the y axis.
+    Capsule {
+        /// Half the length of the straight part.
+        half_height: f64,
+        /// The radius.
+        radius: f64,
+    },
+    /// A cylinder along the y axis.
+    Cylinder {
+        /// Half of its height.
+        half_height: f64,
+        /// The radius.
+        radius: f64,
+    },
+    /// A cone along the y axis, with its tip up and its origin at half height.
+    Cone {
+        /// Half of its height.
+        half_height: f64,
+        /// The radius of its base.
+        radius: f64,
+    },
+    /// An endless plane through the collider's origin, which is solid behind. This is its normal,
+    /// of length 1.
+    Plane([f64; 3]),
+    /// The convex hull of a mesh's vertices. They may all lie in one plane.
+    Convex(Id<Mesh>),
+    /// A point, a line, a triangle or a tetrahedron: the hull of one to four vertices. It differs
+    /// from `Convex` in the margin and the inertia that an engine gives it.
+    Simplex(Id<Mesh>),
+    /// Two-sided triangles, with nothing inside.
+    Mesh(Id<Mesh>),
+    /// A grid of heights.
+    Terrain(Id<Terrain>),
+    /// An outline in the xy plane, which may be concave. Its depth is [`Polygon::HALF_DEPTH`] each
+    /// way.
+    Polygon(Id<Polygon>),
+}
+
+impl Shape {
+    /// Its key in a scene file, such as `ball`.
+    pub fn name(&self) -> &'static str {
+        self.into()
+    }
+}

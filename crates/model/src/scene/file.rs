@@ -1,0 +1,76 @@
+//! The scene file: its tables as serde derives, and the way between them and a [`Scene`].
+//!
+//! The tables differ from the model where a file is kinder to its writer: it leaves defaults out,
+//! gives a lone collider's keys in its body's table, and writes a mesh where it is used.
+
+mod body;
+mod joint;
+mod shape;
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+use substep_base::{Error, refuse};
+
+use super::values::{Fault, Flag, changed, table};
+use super::whole::Scene;
+use body::BodyTable;
+use joint::JointTable;
+
+table! {
+    SceneTable {
+        planar: Flag,
+        body: Vec<BodyTable>,
+        joint: Vec<JointTable>,
+    }
+}
+
+impl<'de> Deserialize<'de> for Scene {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        read(SceneTable::deserialize(from)?).map_err(|fault| refuse(&fault.key, &fault.error))
+    }
+}
+
+impl Serialize for Scene {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        write(self).map_err(ser::Error::custom)?.serialize(to)
+    }
+}
+
+fn read(table: SceneTable) -> Result<Scene, Fault> {
+    let (bodies, joints) = (table.body.unwrap_or_default(), table.joint.unwrap_or_default());
+    if bodies.is_empty() {
+        let help = "add a `body` with a `shape`, such as a `ball` of radius 0.5";
+        return Err(Fault::new("", "the scene has no bodies", help));
+    }
+    if bodies.len().max(joints.len()) > Scene::MAX_BODIES {
+        return Err(Scene::too_many_bodies().into());
+    }
+    let mut scene = Scene { planar: table.planar.is_some_and(|it| it.0), ..Scene::default() };
+    let mut names = HashSet::new();
+    for (index, table) in bodies.into_iter().enumerate() {
+        let place = |fault: Fault| fault.under(&format!("body[{index}]"));
+        let body = table.read(index + 1, &mut scene.geometry).map_err(place)?;
+        if !names.insert(body.name.clone()) {
+            let cause = format!("two bodies are named `{:.60}`", body.name);
+            let help = "reports tell bodies apart by name; rename one";
+            return Err(place(Fault::new("name", cause, help)));
+        }
+        scene.bodies.push(body);
+    }
+    for (index, table) in joints.into_iter().enumerate() {
+        let joint = table.read(&names, &scene.bodies);
+        scene.joints.push(joint.map_err(|fault| fault.under(&format!("joint[{index}]")))?);
+    }
+    Ok(scene)
+}
+
+fn write(scene: &Scene) -> Result<SceneTable, Error> {
+    let Scene { bodies, joints, geometry, planar, name: _, left_out: _, omissions: _ } = scene;
+    let bodies = bodies.iter().map(|body| BodyTable::write(body, geometry));
+    Ok(SceneTable {
+        planar: changed(*planar, false).map(Flag),
+        body: Some(bodies.collect::<Result<_, _>>()?),
+        joint: (!joints.is_empty()).then(|| joints.iter().map(JointTable::write).collect()),
+    })
+}
