@@ -6,12 +6,15 @@
 pub const MAX_STEPS_PER_FRAME: u32 = 1 << 20;
 
 /// The most steps that one frame runs.
+///
+/// Without a cap, a device on which a step takes longer than it simulates gets more steps in each
+/// frame, and comes to a halt. With one, the game runs slowly there instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Cap {
-    /// Every step that is owed runs.
+    /// Every step that is due runs.
     Unlimited,
     /// At most this many. At 0 no step runs, and the [`Overflow`] decides about the time.
     Steps(u32),
@@ -22,9 +25,11 @@ pub enum Cap {
 choice! {
     /// What becomes of the steps that the [`Cap`] held back.
     pub enum Overflow {
-        /// They stay in the backlog, and run in later frames.
+        /// They stay in the backlog, and run in later frames. No time is lost, but a slow device
+        /// builds up a backlog, and the game races once it has frames to spare.
         Keep,
-        /// They are lost. The part of a step that is left over stays.
+        /// They are lost, so the game is late for good but never races. The part of a step that is
+        /// left over stays.
         Drop,
     }
 }

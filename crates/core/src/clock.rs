@@ -11,6 +11,9 @@ const NANOS: u64 = 1_000_000_000;
 
 choice! {
     /// The number format of the backlog.
+    ///
+    /// When frames are about one step long, the last bit of the backlog decides which frames run a
+    /// step. So an engine's steps come out only in that engine's own format.
     pub enum Clock {
         /// `f64` seconds.
         Seconds,
@@ -28,7 +31,7 @@ choice! {
     pub enum Timer {
         /// The duration is taken as given.
         Exact,
-        /// The duration is rounded to whole microseconds.
+        /// The duration is rounded to whole microseconds, as by an engine whose clock counts those.
         Microseconds,
     }
 }
@@ -90,6 +93,7 @@ impl Clock {
     }
 }
 
+/// Rounds as [`Duration::from_secs_f64`] does, which is exact but many times slower.
 #[inline]
 fn whole_nanos(seconds: f64) -> f64 {
     let product = seconds * 1e9;

@@ -44,7 +44,8 @@ choice! {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Config {
-    /// The fixed step; under [`Count::Slices`], the longest slice.
+    /// The fixed step; under [`Count::Slices`], the longest slice. A shorter one is more exact, and
+    /// costs more steps.
     pub step: Span,
     /// The whole frame is off, scripts too. Its time is lost, and the backlog is kept.
     pub paused: bool,
@@ -82,7 +83,7 @@ pub struct Config {
     pub arithmetic: Arithmetic,
     /// How far, in steps, [`Count::Rhythm`] and [`Count::Even`] may bend time to keep a pattern.
     pub tolerance: f64,
-    /// The backlog is cut to this before steps are counted.
+    /// The backlog is cut to this before steps are counted, which bounds how long a game can race.
     pub max_backlog: Option<Span>,
     /// The most steps that a frame runs.
     pub cap: Cap,
@@ -92,7 +93,7 @@ pub struct Config {
     pub min_step: Option<Span>,
     /// A longer step is shortened to this. It still takes its full cost from the backlog.
     pub max_step: Option<Span>,
-    /// The length that is run in place of a step of length 0 or less.
+    /// The length that is run in place of a step of length 0 or less, since a solver divides by it.
     pub empty_step: Option<Span>,
     /// What a manual step does.
     pub manual_step: ManualStep,

@@ -21,14 +21,14 @@ pub struct Frame {
     /// Where to draw, from the pose before the latest step (0) to the pose after it (1).
     /// It is 1 under rules that leave no remainder.
     pub alpha: f64,
-    /// The time still owed to physics. Some rules let it dip below 0.
+    /// The time that physics has not simulated yet. Some rules let it dip below 0.
     pub backlog: f64,
     /// The simulated time that this frame lost for good, to a limit or a cap. It is negative
     /// where a minimum added time. Time that passes during a pause does not count.
     pub dropped: f64,
     /// The duration to give the game's scripts.
     pub script_delta: f64,
-    /// The cap held back steps that were owed.
+    /// The cap held back steps that were due.
     pub capped: bool,
     /// The physics update does not happen at all: sync no poses, fire no events, clear no forces.
     /// An update that merely runs no step is not skipped.

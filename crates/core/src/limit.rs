@@ -1,4 +1,7 @@
 //! The bounds on one frame's duration.
+//!
+//! A breakpoint, a loading screen or a hidden tab arrives as one very long frame. Without a bound,
+//! physics would simulate all of that time at once.
 
 use crate::Config;
 

@@ -22,6 +22,7 @@ pub(crate) fn ceil(x: f64) -> f64 {
 #[inline]
 pub(crate) fn round(x: f64) -> f64 {
     if x.abs() < ALL_WHOLE {
+        // No fraction fits into so large a sum, so the addition itself does the rounding.
         let shift = ALL_WHOLE.copysign(x);
         (x + shift) - shift
     } else {

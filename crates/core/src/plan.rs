@@ -6,8 +6,10 @@ use crate::{
     ScriptDelta, Span, Timer,
 };
 
-/// No real frame is this long, and none that is shorter can overflow at a plain rule's scales.
+/// The short path does not check for overflow. Within these bounds, which no real game nears, a
+/// frame times both scales fits even an `f32`.
 const LONGEST_PLAIN_FRAME: f64 = 1e6;
+const LARGEST_PLAIN_SCALE: f64 = 1e6;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
@@ -85,18 +87,53 @@ impl Plan {
     }
 }
 
+/// Whether the short path of [`Stepper::advance`](crate::Stepper::advance) follows this rule.
+///
+/// Every field is named, so that a new one does not compile until it is sorted in here.
 fn is_plain(config: &Config) -> bool {
-    let moderate = |scale: f64| scale.abs() <= LONGEST_PLAIN_FRAME;
-    !config.paused
-        && config.physics_enabled
-        && config.physics_scale > 0.0
-        && moderate(config.physics_scale)
-        && moderate(config.time_scale)
-        && config.timer == Timer::Exact
-        && config.filter == Filter::None
-        && config.min_delta.is_none()
-        && config.scale_target == ScaleTarget::Delta
-        && config.script_delta == ScriptDelta::Adjusted
-        && config.count == Count::Accumulate
-        && config.max_backlog.is_none()
+    let Config {
+        // The short path knows nothing of these, so they must be neutral.
+        paused,
+        physics_enabled,
+        timer,
+        filter,
+        min_delta,
+        scale_target,
+        script_delta,
+        count,
+        max_backlog,
+        // It follows these.
+        time_scale,
+        physics_scale,
+        step: _,
+        clock: _,
+        arithmetic: _,
+        cap: _,
+        overflow: _,
+        max_step: _,
+        empty_step: _,
+        // These act only on frames beyond `plain_up_to`.
+        max_delta: _,
+        replace_with: _,
+        limit_order: _,
+        // These do nothing to a frame while the first group is neutral.
+        when_disabled: _,
+        average: _,
+        tolerance: _,
+        min_step: _,
+        manual_step: _,
+    } = *config;
+    let moderate = |scale: f64| scale.abs() <= LARGEST_PLAIN_SCALE;
+    !paused
+        && physics_enabled
+        && timer == Timer::Exact
+        && filter == Filter::None
+        && min_delta.is_none()
+        && scale_target == ScaleTarget::Delta
+        && script_delta == ScriptDelta::Adjusted
+        && count == Count::Accumulate
+        && max_backlog.is_none()
+        && physics_scale > 0.0
+        && moderate(physics_scale)
+        && moderate(time_scale)
 }

@@ -58,8 +58,10 @@ impl TryFrom<Saved> for Stepper {
             return Err(ConfigError { parameter, requirement: "as a stepper saved it" });
         }
         let mut stepper = Self::new(config)?;
-        (stepper.backlog, stepper.filter) = (backlog, filter);
-        (stepper.rhythm, stepper.even) = (rhythm, even);
+        stepper.backlog = backlog;
+        stepper.filter = filter;
+        stepper.rhythm = rhythm;
+        stepper.even = even;
         Ok(stepper)
     }
 }

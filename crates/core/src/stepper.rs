@@ -10,6 +10,9 @@ use crate::{
     Clock, Config, ConfigError, Count, Frame, LimitOrder, ManualStep, ScriptDelta, WhenDisabled,
 };
 
+#[cfg(test)]
+mod short_path;
+
 /// Turns each frame's duration into physics steps.
 ///
 /// No input makes it hang or panic. A duration that is NaN, infinite or negative gives an
@@ -67,6 +70,7 @@ impl Stepper {
     pub fn set_config(&mut self, config: Config) -> Result<(), ConfigError> {
         config.validate()?;
         if config.clock != self.config.clock {
+            // A backlog that the new clock cannot hold is dropped.
             let converted = config.clock.narrow(config.clock.ticks(self.backlog()));
             self.backlog = if converted.is_finite() { converted } else { 0.0 };
         }
@@ -75,12 +79,12 @@ impl Stepper {
         Ok(())
     }
 
-    /// The seconds still owed to physics.
+    /// The seconds that physics has not simulated yet.
     pub fn backlog(&self) -> f64 {
         self.plan.clock.seconds(self.backlog)
     }
 
-    /// Forgets the time owed, as a game does after loading a level.
+    /// Forgets the backlog, as a game does after loading a level, so that it does not race.
     pub fn clear_backlog(&mut self) {
         self.backlog = 0.0;
     }
@@ -89,7 +93,8 @@ impl Stepper {
     #[inline(always)]
     pub fn advance(&mut self, dt: f64) -> Frame {
         if dt >= 0.0 && dt <= self.plan.plain_up_to {
-            // One copy for each common clock, so that none tests for the others.
+            // Most frames only add to the backlog. They take a short path, which is compiled once
+            // for each common clock, so that none of its operations has to ask for the clock.
             match self.plan.clock {
                 Clock::Seconds => return self.advance_plain(Clock::Seconds, dt),
                 Clock::SecondsF32 => return self.advance_plain(Clock::SecondsF32, dt),
@@ -97,7 +102,8 @@ impl Stepper {
                 Clock::Milliseconds => {}
             }
         }
-        // Copied field by field, so that a plain frame stays in registers and skips what is unused.
+        // The copy is deliberate. Without it both paths build their frame in the same memory, the
+        // short one can no longer keep its own in registers, and it takes half as long again.
         Frame { ..self.advance_through_all_stages(dt) }
     }
 
@@ -159,6 +165,7 @@ impl Stepper {
             LimitOrder::BeforeScale => clock.scaled(limit.apply(filtered.delta), delta_scale),
             LimitOrder::AfterScale => limit.apply(clock.scaled(filtered.delta, delta_scale)),
         };
+        // A rule that drains counts its steps as usual while physics is off, and drops them below.
         let off = !self.config.physics_enabled || physics_scale <= 0.0;
         let drains = self.config.when_disabled == WhenDisabled::Drain && physics_scale > 0.0;
         let mut frame = if off && !drains {
@@ -179,6 +186,7 @@ impl Stepper {
         if off {
             return Frame { script_delta: frame.script_delta, ..self.idle() };
         }
+        // What the filter and the limit cut off is lost too, unless steps ignore time anyway.
         if self.config.count != Count::Once {
             let cut = clock.scaled(filtered.delta, delta_scale) - scripts;
             frame.dropped +=
@@ -205,15 +213,19 @@ impl Stepper {
             }
             Count::Rhythm => {
                 let rhythm = self.rhythm.get_or_insert_default();
-                let counted;
-                (counted, script_delta) = rhythm.count(config, plan, self.backlog, delta);
+                let (counted, bent_delta) = rhythm.count(config, plan, self.backlog, delta);
+                script_delta = bent_delta;
                 counted
             }
             Count::Even => {
                 let even = self.even.get_or_insert_default();
                 even.count(plan, config.tolerance, self.backlog, delta, scale)
             }
-            _ => per_frame::count(config, plan, self.backlog, delta),
+            Count::Once
+            | Count::Variable
+            | Count::VariableClearing
+            | Count::VariableCharged
+            | Count::Slices => per_frame::count(config, plan, self.backlog, delta),
         };
         self.backlog = counted.backlog;
         let worth = if config.count.has_backlog() { plan.worth } else { plan.length_scale };
@@ -229,7 +241,11 @@ impl Stepper {
         match self.config.count {
             Count::Even => self.even.clone().unwrap_or_default().phase,
             Count::Accumulate | Count::Rhythm => self.remainder(),
-            _ => 1.0,
+            Count::Once
+            | Count::Variable
+            | Count::VariableClearing
+            | Count::VariableCharged
+            | Count::Slices => 1.0,
         }
     }
 

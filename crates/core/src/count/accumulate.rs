@@ -36,6 +36,7 @@ pub(crate) fn count(plan: &Plan, clock: Clock, total: f64) -> Counted {
     match plan.arithmetic {
         Arithmetic::Subtract => subtract(plan, clock, &mut counted, |left| left >= plan.cost),
         Arithmetic::SubtractStrict => subtract(plan, clock, &mut counted, |left| left > plan.cost),
+        // Only here does `Truncate` differ from `Floor`: it leaves a negative backlog alone.
         Arithmetic::Truncate if total < plan.cost => {}
         Arithmetic::Floor | Arithmetic::Truncate => divide(plan, clock, &mut counted),
         Arithmetic::FloorThenSubtract => divide_then_subtract(plan, clock, &mut counted),
@@ -44,8 +45,8 @@ pub(crate) fn count(plan: &Plan, clock: Clock, total: f64) -> Counted {
 }
 
 #[inline(always)]
-fn subtract(plan: &Plan, clock: Clock, counted: &mut Counted, owes: impl Fn(f64) -> bool) {
-    while owes(counted.backlog) {
+fn subtract(plan: &Plan, clock: Clock, counted: &mut Counted, has_step: impl Fn(f64) -> bool) {
+    while has_step(counted.backlog) {
         if counted.steps == plan.cap {
             counted.capped = true;
             break;
@@ -61,22 +62,22 @@ fn subtract(plan: &Plan, clock: Clock, counted: &mut Counted, owes: impl Fn(f64)
 
 #[inline(always)]
 fn divide(plan: &Plan, clock: Clock, counted: &mut Counted) {
-    let owed = floor(clock.narrow(counted.backlog / plan.cost));
+    let due = floor(clock.narrow(counted.backlog / plan.cost));
     let cap = f64::from(plan.cap);
     let after = |steps: f64| clock.narrow(counted.backlog - clock.narrow(steps * plan.cost));
-    let countable = owed.abs() <= f64::from(MAX_STEPS_PER_FRAME);
-    if owed <= cap && countable {
-        counted.steps = owed as u32;
-        counted.backlog = after(owed);
+    let countable = due.abs() <= f64::from(MAX_STEPS_PER_FRAME);
+    if due <= cap && countable {
+        counted.steps = due as u32;
+        counted.backlog = after(due);
         return;
     }
-    counted.capped = owed > cap;
+    counted.capped = due > cap;
     counted.steps = if counted.capped { plan.cap } else { 0 };
     if counted.capped && !plan.drops {
         counted.backlog = after(cap);
     } else {
-        // So large a product would round by more than a step.
-        let left = if countable { after(owed) } else { counted.backlog % plan.cost };
+        // Past the countable steps, the product would round by more than a step.
+        let left = if countable { after(due) } else { counted.backlog % plan.cost };
         counted.dropped = after(f64::from(counted.steps)) - left;
         counted.backlog = left;
     }
@@ -84,12 +85,12 @@ fn divide(plan: &Plan, clock: Clock, counted: &mut Counted) {
 
 #[inline]
 fn divide_then_subtract(plan: &Plan, clock: Clock, counted: &mut Counted) {
-    let owed = floor(clock.narrow(counted.backlog / plan.cost)) as u32;
-    while counted.steps < owed.min(plan.cap) && counted.backlog > 0.0 {
+    let due = floor(clock.narrow(counted.backlog / plan.cost)) as u32;
+    while counted.steps < due.min(plan.cap) && counted.backlog > 0.0 {
         counted.backlog = clock.narrow(counted.backlog - plan.cost);
         counted.steps += 1;
     }
-    counted.capped = owed > plan.cap;
+    counted.capped = due > plan.cap;
     if counted.backlog < 0.0 {
         counted.dropped = counted.backlog;
         counted.backlog = 0.0;

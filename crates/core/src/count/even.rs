@@ -48,16 +48,16 @@ impl Even {
         let smooth = gain.map_or(real, |gain| self.phase + gain / plan.cost);
         let smooth = clamp(smooth, real - tolerance, real + tolerance);
         let smooth = smooth.max(self.phase).min(f64::MAX);
-        let owed = floor(smooth);
-        self.phase = smooth - owed;
+        let due = floor(smooth);
+        self.phase = smooth - due;
 
-        let steps = (owed as u32).min(plan.cap);
-        let capped = owed > f64::from(steps);
+        let steps = (due as u32).min(plan.cap);
+        let capped = due > f64::from(steps);
         let kept = total - f64::from(steps) * plan.cost;
         let backlog = if capped && plan.drops {
             // After a huge frame the product rounds by more than a step.
             let play = plan.cost * (1.0 + tolerance);
-            clamp(total - owed * plan.cost, -play, play)
+            clamp(total - due * plan.cost, -play, play)
         } else {
             kept
         };

@@ -11,6 +11,7 @@ pub(crate) fn count(config: &Config, plan: &Plan, backlog: f64, delta: f64) -> C
         (Count::VariableCharged, Clock::Milliseconds) => delta * 0.001,
         _ => clock.seconds(delta),
     };
+    // A negative time scale gives a negative frame, which is judged by its size.
     let too_short = config.min_step.is_some_and(|shortest| seconds.abs() < shortest.seconds());
     let wanted = match config.count {
         Count::Once => 1,
@@ -19,26 +20,24 @@ pub(crate) fn count(config: &Config, plan: &Plan, backlog: f64, delta: f64) -> C
         _ => 1,
     };
     let steps = wanted.min(plan.cap);
-    let once = config.count == Count::Once;
+    let (length, dropped) = if config.count == Count::Once {
+        (plan.length, 0.0)
+    } else if steps == 0 {
+        (0.0, delta)
+    } else {
+        let cut_off = |longest| (delta - f64::from(steps) * clock.span_ticks(longest)).max(0.0);
+        let length = plan.step_length(clock.narrow(seconds / f64::from(steps)));
+        (length, config.max_step.map_or(0.0, cut_off))
+    };
     Counted {
         steps,
-        length: match steps {
-            _ if once => plan.length,
-            0 => 0.0,
-            _ => plan.step_length(clock.narrow(seconds / f64::from(steps))),
-        },
+        length,
         backlog: match config.count {
             Count::VariableClearing => 0.0,
             Count::VariableCharged => -plan.cost,
             _ => backlog,
         },
-        dropped: match steps {
-            _ if once => 0.0,
-            0 => delta,
-            _ => config.max_step.map_or(0.0, |longest| {
-                (delta - f64::from(steps) * clock.span_ticks(longest)).max(0.0)
-            }),
-        },
+        dropped,
         capped: wanted > steps,
     }
 }

@@ -1,14 +1,30 @@
 //! An accumulator that keeps to the step counts of recent frames. All times are seconds.
+//!
+//! This is the rule of Godot's physics jitter fix (`MainTimerSync` in `main/main_timer_sync.cpp`).
+//! When frames are about one step long, timer noise makes a plain accumulator run 0, 2, 0, 2 steps.
+//! This one remembers how many steps recent frames held, and keeps to that rhythm for as long as it
+//! is wrong by no more than the tolerance. It then bends the time that scripts see, so that they
+//! agree with physics, and makes the difference up in later frames.
+//!
+//! The constants and the order of operations are Godot's. A change to either moves steps to other
+//! frames than in the recordings.
 
 use super::Counted;
 use crate::math::{clamp, floor, single};
 use crate::plan::Plan;
 use crate::{Config, MAX_STEPS_PER_FRAME};
 
+/// The frames that are remembered, and so the longest pattern that can be kept. At 144 Hz, 60 steps
+/// a second are a pattern of 5 steps in 12 frames.
 const MEMORY: usize = 12;
-/// Bounds on the usual steps per frame count only if this many frames agree on them.
+/// The scripts' time follows the rhythm only if that has held over this many frames. Fewer are too
+/// little to tell a rhythm from a change of frame rate.
 const AGREEING_FRAMES: usize = 4;
-/// Keeps the sums of step counts far from overflow, whatever a frame or a setting brings.
+/// Scripts see at least this share of a frame, and at least [`LEAST_DELTA`], since bending could
+/// otherwise make their time stand still or run backwards.
+const LEAST_SHARE: f64 = 1.0 / 8.0;
+const LEAST_DELTA: f64 = 1e-6;
+/// Our own bound, which keeps the sums of step counts from overflow, whatever a frame brings.
 const MOST_STEPS: f64 = 4.0 * MAX_STEPS_PER_FRAME as f64;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +40,7 @@ pub(crate) struct Rhythm {
 
 impl Default for Rhythm {
     fn default() -> Self {
+        // With `k` or `k + 1` steps in `k + 1` frames, this is ready for one step a frame.
         let one_a_frame = core::array::from_fn(|k| k as i32);
         Self { debt: 0.0, recent: one_a_frame, usual: one_a_frame }
     }
@@ -31,6 +48,11 @@ impl Default for Rhythm {
 
 fn whole(steps: f64) -> i32 {
     clamp(floor(steps), -MOST_STEPS, MOST_STEPS) as i32
+}
+
+/// Godot holds this bound in a `float`.
+fn least_script_time(delta: f64) -> f64 {
+    single(single(delta * LEAST_SHARE).clamp(LEAST_DELTA, f32::MAX.into()))
 }
 
 impl Rhythm {
@@ -42,7 +64,9 @@ impl Rhythm {
         backlog: f64,
         measured: f64,
     ) -> (Counted, f64) {
-        let (step, rate) = (plan.cost, config.step.per_second());
+        let step = plan.cost;
+        // Godot multiplies by the rate, which rounds differently from dividing by the step.
+        let rate = config.step.per_second();
         let longest = f64::from(MAX_STEPS_PER_FRAME) * step;
         let delta = clamp(measured, -longest, longest);
         let elapsed = delta + self.debt;
@@ -50,6 +74,8 @@ impl Rhythm {
         let mut steps = self.choose_steps(total * rate, config.tolerance);
         let stepped = elapsed - (total - f64::from(steps) * step);
 
+        // The scripts' time meets four bounds, and each overrules those before it: the usual length
+        // of a frame, the tolerance, a backlog of 0 to 1 step, and the least time.
         let mut shown = elapsed;
         if let Some((fewest, most)) = self.usual_steps_per_frame() {
             shown = clamp(shown, fewest * step, most * step);
@@ -57,8 +83,9 @@ impl Rhythm {
         let bend = config.tolerance * step;
         shown = clamp(shown, elapsed - bend, elapsed + bend);
         shown = clamp(shown, stepped, stepped + step);
-        shown = shown.max(single(single(delta / 8.0).clamp(1e-6, f32::MAX.into())));
+        shown = shown.max(least_script_time(delta));
         let mut backlog = shown - stepped;
+        // The least time can have pushed the backlog over a step again.
         if backlog > step {
             let extra = whole(backlog * rate);
             backlog -= f64::from(extra) * step;
@@ -78,14 +105,15 @@ impl Rhythm {
         (counted, shown - over_cap)
     }
 
-    fn choose_steps(&mut self, owed: f64, tolerance: f64) -> i32 {
+    /// The count that keeps the rhythm, if that is within `tolerance` of the `due` steps.
+    fn choose_steps(&mut self, due: f64, tolerance: f64) -> i32 {
         let (fewest, most, mut broken) = self.counts_in_rhythm();
-        let mut steps = whole(owed);
+        let mut steps = whole(due);
         if steps < fewest {
-            steps = fewest.min(whole(owed + tolerance));
+            steps = fewest.min(whole(due + tolerance));
             broken |= steps < fewest;
         } else if steps > most {
-            steps = most.max(whole(owed - tolerance));
+            steps = most.max(whole(due - tolerance));
             broken |= steps > most;
         }
         let steps = steps.clamp(0, MOST_STEPS as i32);
@@ -93,6 +121,7 @@ impl Rhythm {
             self.recent[k] = self.recent[k - 1] + steps;
         }
         self.recent[0] = steps;
+        // A broken rhythm is moved just far enough to take in the latest frames.
         if broken {
             for (usual, recent) in self.usual.iter_mut().zip(self.recent) {
                 *usual = (*usual).clamp(recent - 1, recent);
@@ -115,6 +144,7 @@ impl Rhythm {
         (fewest, most, false)
     }
 
+    /// The range of steps per frame that fits the rhythm over every length that is remembered.
     fn usual_steps_per_frame(&self) -> Option<(f64, f64)> {
         let mut fewest = f64::from(self.usual[0]);
         let mut most = fewest + 1.0;
