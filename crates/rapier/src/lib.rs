@@ -33,10 +33,16 @@ mod kinematic;
 mod per_body;
 mod shown;
 mod solver;
+mod spawn;
 
 pub use call::Call;
 pub use defaults::Defaults;
 pub use driver::Driver;
+pub use spawn::Spawned;
+// What a game has to name, so that it needs no other crate for that.
+pub use rapier3d;
+pub use substep_compat::{Control, Error, Frame, Interpolation, Profile};
+pub use substep_model::Scene;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rapier.md")]

@@ -15,6 +15,8 @@ const MAX_POSES: usize = 20_000_000;
 const MAX_WORK: u64 = 200_000_000;
 /// The colliders that a dynamic one may start out overlapping, on average. A tight pile has 27.
 const MAX_OVERLAPS: usize = 200;
+/// The triangles that may start out near dynamic bodies. Each is tested in every step.
+const MAX_TRIANGLES: usize = 500_000;
 
 pub(super) fn refuse_too_much(timeline: &Timeline, dt: &[f64], scene: &Scene) -> Result<(), Error> {
     let bodies = scene.bodies.len();
@@ -36,25 +38,57 @@ pub(super) fn refuse_too_much(timeline: &Timeline, dt: &[f64], scene: &Scene) ->
         steps += u64::from(player.advance(*dt)?.steps);
     }
     steps += player.manual.iter().map(|frame| u64::from(frame.steps)).sum::<u64>();
-    match steps.saturating_mul(bodies as u64 + 10) > MAX_WORK {
-        true => Err(too_many(steps, "step", MAX_WORK)),
-        false => Ok(()),
+    if steps.saturating_mul(bodies as u64 + 10) > MAX_WORK {
+        return Err(too_many(steps, "step", MAX_WORK));
     }
+    Ok(())
 }
 
-/// Bodies in one place make a contact for each pair of them.
+/// Bodies in one place make a contact for each pair of them, and a body on a mesh or a terrain
+/// makes one for each triangle that is near it.
 pub(super) fn refuse_a_heap(world: &PhysicsWorld, scene: &Scene) -> Result<(), Error> {
-    let colliders = || world.colliders.iter().map(|(_, collider)| collider);
-    let bounds: Vec<Aabb> = colliders().map(Collider::compute_aabb).collect();
+    // A plane's bounds are endless. It counts as overlapping everything, and stays out of the tree.
+    let all = world.colliders.iter().map(|(_, collider)| collider);
+    let (planes, bounded): (Vec<_>, Vec<_>) =
+        all.partition(|it| it.shape().as_halfspace().is_some());
+    let bounds: Vec<Aabb> = bounded.iter().map(|collider| collider.compute_aabb()).collect();
     let tree = Bvh::from_leaves(BvhBuildStrategy::default(), &bounds);
-    let is_dynamic =
-        |collider: &Collider| collider.parent().is_some_and(|body| world.bodies[body].is_dynamic());
-    let moving = colliders().zip(&bounds).filter(|(collider, _)| is_dynamic(collider));
-    let limit = (MAX_OVERLAPS * bounds.len()).min(4_000_000);
-    match moving.flat_map(|(_, bounds)| tree.intersect_aabb(bounds)).nth(limit) {
-        None => Ok(()),
-        Some(_) => Err(Error::new(format!("the bodies start over the limit of {limit} overlaps"))
-            .in_file(&scene.name)
-            .with_help("give each body a `position` of its own")),
+    let limit = (MAX_OVERLAPS * world.colliders.len()).min(4_000_000);
+    let refusal = |cause: String, help| Err(Error::new(cause).in_file(&scene.name).with_help(help));
+    let (mut overlaps, mut triangles) = (0, 0);
+    for (collider, own_bounds) in bounded.iter().zip(&bounds) {
+        if !collider.parent().is_some_and(|body| world.bodies[body].is_dynamic()) {
+            continue;
+        }
+        overlaps += planes.len();
+        for index in tree.intersect_aabb(own_bounds).map(|index| index as usize) {
+            overlaps += 1;
+            let other = bounded[index];
+            if other.parent() != collider.parent() && triangles <= MAX_TRIANGLES {
+                let own = triangles_within(collider, &bounds[index]);
+                triangles += own + triangles_within(other, own_bounds);
+            }
+        }
+        if overlaps > limit {
+            let cause = format!("the bodies start over the limit of {limit} overlaps");
+            return refusal(cause, "give each body a `position` of its own");
+        }
+        if triangles > MAX_TRIANGLES {
+            let cause = format!("the bodies start near over {MAX_TRIANGLES} triangles of meshes");
+            return refusal(cause, "give the colliders coarser meshes, or convex ones");
+        }
     }
+    Ok(())
+}
+
+/// The triangles of a mesh or a terrain that lie near `bounds`. Other shapes have none.
+fn triangles_within(collider: &Collider, bounds: &Aabb) -> usize {
+    let local = bounds.transform_by(&collider.position().inverse());
+    let mut count = 0;
+    if let Some(mesh) = collider.shape().as_trimesh() {
+        count = mesh.bvh().intersect_aabb(&local).count();
+    } else if let Some(terrain) = collider.shape().as_heightfield() {
+        terrain.map_elements_in_local_aabb(&local, &mut |_, _| count += 1);
+    }
+    count
 }

@@ -2,6 +2,7 @@
 
 mod contacts;
 mod frames;
+mod spawn;
 mod worlds;
 
 use rapier3d::prelude::*;

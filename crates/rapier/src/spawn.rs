@@ -1,0 +1,122 @@
+//! Puts a scene's bodies and joints into a game's world.
+
+mod body;
+mod convert;
+mod hull;
+mod joint;
+mod script;
+mod shape;
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use rapier3d::prelude::*;
+use substep_compat::Error;
+use substep_model::Scene;
+
+use crate::Driver;
+use body::BuiltBody;
+use script::Script;
+
+impl Driver {
+    /// Adds the bodies, colliders and joints of `scene` to `world`, with the engine's defaults for
+    /// what the scene leaves open. On an error the world is unchanged.
+    ///
+    /// ```
+    /// use substep_rapier::rapier3d::prelude::*;
+    /// use substep_rapier::{Driver, Profile};
+    ///
+    /// let scene = substep_import::scene::builtin("fall").unwrap();
+    /// let mut world = PhysicsWorld::new();
+    /// let mut driver = Driver::new(&Profile::builtin("cocos")?, &mut world);
+    /// let bodies = driver.spawn(&scene, &mut world)?;
+    /// assert_eq!(world.bodies[bodies["ball"]].translation().y, 100.0);
+    /// # Ok::<(), substep_rapier::Error>(())
+    /// ```
+    pub fn spawn(&mut self, scene: &Scene, world: &mut PhysicsWorld) -> Result<Spawned, Error> {
+        let (bodies, joints) = self.build(scene).map_err(|error| error.in_file(&scene.name))?;
+        let mut spawned = Spawned {
+            bodies: BTreeMap::new(),
+            scripts: Vec::new(),
+            forces_persist: self.defaults().0.is_none(),
+        };
+        for (body, built) in scene.bodies.iter().zip(bodies) {
+            let handle = world.insert_body(built.body);
+            for (collider, _) in built.colliders {
+                world.insert_collider(collider, Some(handle));
+            }
+            spawned.bodies.insert(body.name.clone(), handle);
+            spawned.scripts.extend(Script::of(body, handle));
+        }
+        // Rapier joins only bodies, so one without a shape stands for the world.
+        let mut ground = None;
+        for (joint, built) in scene.joints.iter().zip(joints) {
+            let other = match &joint.other {
+                Some(name) => spawned.bodies[name],
+                None => *ground.get_or_insert_with(|| world.insert_body(RigidBodyBuilder::fixed())),
+            };
+            // Waking would undo a body's `asleep`.
+            world.impulse_joints.insert(other, spawned.bodies[&joint.body], built, false);
+        }
+        Ok(spawned)
+    }
+
+    fn build(&self, scene: &Scene) -> Result<(Vec<BuiltBody>, Vec<GenericJoint>), Error> {
+        let mut poses = BTreeMap::new();
+        let mut bodies = Vec::new();
+        let mut shapes = shape::Shapes::new(scene, scene.planar);
+        for body in &scene.bodies {
+            let built = body::build(body, &mut shapes, self.defaults())?;
+            if poses.insert(body.name.as_str(), built.body.position).is_some() {
+                return Err(Error::new(format!("two bodies are named `{:.60}`", body.name))
+                    .with_help("bodies are found by name; rename one"));
+            }
+            bodies.push(built);
+        }
+        let joints = scene.joints.iter().map(|joint| joint::build(joint, &poses));
+        Ok((bodies, joints.collect::<Result<_, _>>()?))
+    }
+}
+
+/// The bodies of a scene that [`Driver::spawn`] has put into a world.
+///
+/// `spawned["name"]` is a body's handle, and panics if the scene has no such body.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Spawned {
+    bodies: BTreeMap<String, RigidBodyHandle>,
+    scripts: Vec<Script>,
+    /// Without an engine's rules for bodies, nothing clears the force of the frame before.
+    forces_persist: bool,
+}
+
+impl Spawned {
+    /// The body called `name` in the scene.
+    pub fn get(&self, name: &str) -> Option<RigidBodyHandle> {
+        self.bodies.get(name).copied()
+    }
+
+    /// Each body with its name, in the order of the names.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, RigidBodyHandle)> {
+        self.bodies.iter().map(|(name, handle)| (name.as_str(), *handle))
+    }
+
+    /// Does what the scene itself does in every frame: it applies constant forces and torques, and
+    /// moves kinematic bodies by their velocities. Call it at [`Call::Update`](crate::Call::Update),
+    /// with that call's seconds. Bodies that the game has removed are passed over.
+    pub fn update(&self, world: &mut PhysicsWorld, dt: f64) {
+        for script in &self.scripts {
+            script.run(&mut world.bodies, dt, self.forces_persist);
+        }
+    }
+}
+
+impl Index<&str> for Spawned {
+    type Output = RigidBodyHandle;
+
+    #[track_caller]
+    fn index(&self, name: &str) -> &RigidBodyHandle {
+        let Some(handle) = self.bodies.get(name) else { panic!("the scene has no body `{name}`") };
+        handle
+    }
+}

@@ -1,0 +1,178 @@
+//! A scene's shapes as rapier's.
+
+use rapier3d::parry::shape::{HeightFieldFlags, TriMeshFlags};
+use rapier3d::parry::utils::Array2;
+use rapier3d::prelude::*;
+use substep_compat::Error;
+use substep_model::{Geometry, Mesh, Polygon, Scene, Shape, Terrain};
+
+use super::convert::vector;
+use super::hull::hull;
+
+/// No length may pass this, in metres. Rapier multiplies up to four of them in `f32`.
+const LONGEST: f64 = 1e9;
+
+/// A rapier shape that is a scene's shape, or a part of one.
+#[derive(Clone)]
+pub(super) struct Piece {
+    pub(super) shape: SharedShape,
+    /// From the origin of the scene's shape.
+    pub(super) offset: Vector,
+    /// Its volume, or in a plane its area. A surface has none.
+    pub(super) size: Real,
+}
+
+/// Why a shape cannot be made, as the end of a sentence about it, and the mend.
+pub(super) struct Fault(&'static str, &'static str);
+
+const OUT_OF_RANGE: Fault =
+    Fault("has a size that is out of range", "use sizes above 0, up to 1e9");
+const FOREIGN: Fault =
+    Fault("is not in the scene's geometry", "add it to the scene that has the body");
+
+impl Fault {
+    pub(super) fn of(self, body: &str) -> Error {
+        Error::new(format!("a shape of `{body:.60}` {}", self.0)).with_help(self.1)
+    }
+}
+
+/// Makes the shapes of one scene.
+pub(super) struct Shapes<'a> {
+    geometry: &'a Geometry,
+    /// The bodies move in the xy plane.
+    pub(super) planar: bool,
+    /// Those that were made from the geometry. Many bodies may have one large mesh.
+    shared: Vec<(Shape, Vec<Piece>)>,
+}
+
+impl<'a> Shapes<'a> {
+    pub(super) fn new(scene: &'a Scene, planar: bool) -> Self {
+        Self { geometry: &scene.geometry, planar, shared: Vec::new() }
+    }
+
+    /// One piece, or several for a concave polygon.
+    pub(super) fn pieces(&mut self, shape: Shape) -> Result<Vec<Piece>, Fault> {
+        let single = match shape {
+            Shape::Ball(radius) => SharedShape::ball(above_zero(radius)?),
+            Shape::Box(half) => self.cuboid(half)?,
+            Shape::Capsule { half_height, radius } => {
+                SharedShape::capsule_y(length(half_height)?, above_zero(radius)?)
+            }
+            Shape::Cylinder { half_height, radius } => {
+                SharedShape::cylinder(above_zero(half_height)?, above_zero(radius)?)
+            }
+            Shape::Cone { half_height, radius } => {
+                SharedShape::cone(above_zero(half_height)?, above_zero(radius)?)
+            }
+            Shape::Plane(normal) => {
+                let fault = Fault("is a plane without a normal", "give one, such as [0, 1, 0]");
+                let normal = vector(normal).try_normalize().ok_or(fault)?;
+                return Ok(vec![surface(SharedShape::halfspace(normal))]);
+            }
+            _ => return self.shared_pieces(shape),
+        };
+        Ok(vec![self.solid(single)])
+    }
+
+    fn shared_pieces(&mut self, shape: Shape) -> Result<Vec<Piece>, Fault> {
+        if let Some((_, pieces)) = self.shared.iter().find(|(known, _)| *known == shape) {
+            return Ok(pieces.clone());
+        }
+        let geometry = self.geometry;
+        let pieces = match shape {
+            Shape::Convex(id) | Shape::Simplex(id) => {
+                vec![self.convex(&geometry.mesh(id).ok_or(FOREIGN)?.vertices)?]
+            }
+            Shape::Mesh(id) => vec![triangles(geometry.mesh(id).ok_or(FOREIGN)?)?],
+            Shape::Terrain(id) => vec![heights(geometry.terrain(id).ok_or(FOREIGN)?)],
+            Shape::Polygon(id) => self.prisms(geometry.polygon(id).ok_or(FOREIGN)?)?,
+            _ => return Err(Fault("is of a kind that cannot be spawned", "use another shape")),
+        };
+        self.shared.push((shape, pieces.clone()));
+        Ok(pieces)
+    }
+
+    fn solid(&self, shape: SharedShape) -> Piece {
+        let size = if self.planar { area(&shape) } else { shape.mass_properties(1.0).mass() };
+        Piece { shape, offset: Vector::ZERO, size }
+    }
+
+    /// A box may be flat, as a floor that is scaled to nothing along y is.
+    fn cuboid(&self, [x, y, z]: [f64; 3]) -> Result<SharedShape, Fault> {
+        above_zero(x.max(y).max(z))?;
+        let z = if self.planar { half_depth(x.max(y)) } else { z };
+        Ok(SharedShape::cuboid(length(x)?, length(y)?, length(z)?))
+    }
+
+    fn convex(&self, points: &[[f64; 3]]) -> Result<Piece, Fault> {
+        let fault = Fault("has points from which no hull can be made", "use fewer points");
+        Ok(self.solid(hull(points).ok_or(fault)?))
+    }
+
+    /// Each convex part is a collider of its own, as in Box2D.
+    fn prisms(&self, polygon: &Polygon) -> Result<Vec<Piece>, Fault> {
+        let reach =
+            polygon.outline().as_flattened().iter().fold(0.0, |most, it| it.abs().max(most));
+        let z = if self.planar { half_depth(reach) } else { Polygon::HALF_DEPTH };
+        let prism = |part: &Vec<[f64; 2]>| {
+            let corners = part.iter().flat_map(|&[x, y]| [[x, y, -z], [x, y, z]]);
+            self.convex(&corners.collect::<Vec<_>>())
+        };
+        polygon.convex_parts().iter().map(prism).collect()
+    }
+}
+
+/// Rapier parts two shapes the shortest way. In a plane that must never be along z, so a shape is
+/// at least as deep as it is wide.
+fn half_depth(half_width: f64) -> f64 {
+    half_width.max(Polygon::HALF_DEPTH)
+}
+
+/// What `shape` covers of the xy plane. It is exact for balls, boxes and prisms.
+fn area(shape: &SharedShape) -> Real {
+    if let Some(ball) = shape.as_ball() {
+        return std::f64::consts::PI as Real * ball.radius * ball.radius;
+    }
+    shape.mass_properties(1.0).mass() / shape.compute_local_aabb().extents().z
+}
+
+fn surface(shape: SharedShape) -> Piece {
+    Piece { shape, offset: Vector::ZERO, size: 0.0 }
+}
+
+fn triangles(mesh: &Mesh) -> Result<Piece, Fault> {
+    let vertices: Vec<Vector> = mesh.vertices.iter().map(|point| vector(*point)).collect();
+    let has_area = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|index| vertices[index as usize]);
+        (b - a).cross(c - a).length_squared().is_normal()
+    };
+    let indices = mesh.triangles.iter().copied().filter(has_area).collect();
+    // Without this flag, a body that slides over flat ground trips on the edges of its triangles.
+    let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
+    let shape = SharedShape::trimesh_with_flags(vertices, indices, flags);
+    shape.map(surface).map_err(|_| {
+        Fault(
+            "is a mesh in which no triangle has an area",
+            "give it triangles, or make it `convex`",
+        )
+    })
+}
+
+fn heights(terrain: &Terrain) -> Piece {
+    let (rows, columns) = (terrain.rows(), terrain.columns);
+    // Rapier stores one column after the other, and centres the grid on its origin.
+    let by_column = (0..columns).flat_map(|x| terrain.heights[x..].iter().step_by(columns));
+    let grid = Array2::new(rows, columns, by_column.map(|height| *height as Real).collect());
+    let [width, depth] = [columns, rows].map(|points| (points - 1) as f64 * terrain.spacing);
+    let flags = HeightFieldFlags::FIX_INTERNAL_EDGES;
+    let shape = SharedShape::heightfield_with_flags(grid, vector([width, 1.0, depth]), flags);
+    Piece { offset: vector([width / 2.0, 0.0, depth / 2.0]), ..surface(shape) }
+}
+
+fn length(metres: f64) -> Result<Real, Fault> {
+    if (0.0..=LONGEST).contains(&metres) { Ok(metres as Real) } else { Err(OUT_OF_RANGE) }
+}
+
+fn above_zero(metres: f64) -> Result<Real, Fault> {
+    length(metres).ok().filter(|length| length.is_normal()).ok_or(OUT_OF_RANGE)
+}
