@@ -34,11 +34,6 @@ impl Change {
             stored: setting.stored.clone(),
         }
     }
-
-    /// "`maxSubSteps = 2`".
-    pub(crate) fn quoted(&self) -> String {
-        format!("`{} = {}`", self.setting, self.value)
-    }
 }
 
 /// Numbers are written as decimals, since `1/60` is 0 in C#, GDScript and Rust.

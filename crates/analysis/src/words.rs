@@ -1,5 +1,7 @@
 //! Figures in the words of a report. Shared with the command line; not a stable API.
 
+pub(crate) mod check;
+
 pub use substep_base::counted as count;
 
 /// `number` to three significant digits, but never fewer than its whole part.

@@ -1,3 +1,5 @@
+//! The hazards, and how much each matters.
+
 use serde::Serialize;
 use strum::{Display, EnumString, VariantNames};
 
@@ -66,33 +68,13 @@ impl Hazard {
             | Self::FrameLockedSpeed
             | Self::Spiral => Severity::Error,
             Self::PauseKick | Self::LostTime | Self::DeadSetting => Severity::Note,
-            _ => Severity::Warning,
-        }
-    }
-
-    pub(super) fn symptom(self) -> &'static str {
-        match self {
-            Self::WrongUnit => {
-                "Bodies stand still and then leap, or the game hangs or runs far too fast."
-            }
-            Self::SlowMotion => "On a slow device, everything that physics moves is sluggish.",
-            Self::FastForward => "Once the frame rate recovers, the world races.",
-            Self::FrameLockedSpeed => "The game's speed follows the display's rate.",
-            Self::Spiral => "The frame rate collapses and does not recover.",
-            Self::BoundaryJitter => {
-                "Motion stutters in spells at a good frame rate, on some launches only."
-            }
-            Self::RateBeat => "Motion judders all the time on some displays.",
-            Self::GrowingBacklog => {
-                "Nothing more as yet, but the debt will be paid by racing later."
-            }
-            Self::StepBurst => "Bodies jump, and the long frame makes the next one long too.",
-            Self::FrameRateForce => "Thrust and jumps are stronger on some devices than on others.",
-            Self::LostInput => "A press does nothing, or acts twice.",
-            Self::ChoppySlowMotion => "Slow motion moves in visible jerks.",
-            Self::PauseKick => "A body shoots off when the pause ends.",
-            Self::LostTime => "Physics ends up behind timers, music or a server.",
-            Self::DeadSetting => "Nothing: the changed setting has no effect.",
+            Self::BoundaryJitter
+            | Self::RateBeat
+            | Self::GrowingBacklog
+            | Self::StepBurst
+            | Self::FrameRateForce
+            | Self::LostInput
+            | Self::ChoppySlowMotion => Severity::Warning,
         }
     }
 }

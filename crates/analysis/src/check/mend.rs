@@ -1,12 +1,14 @@
 //! Works out settings that might remove a hazard, and offers those that a replay bears out.
 
-use substep_compat::{Advice, Origin, Profile, Setting, SettingType, Value};
+use substep_compat::{Origin, Profile, Setting, SettingType, Value};
 
+use super::finding::Mend;
+use super::hazard::Hazard;
+use super::observation::{Load, Measure, Observation};
 use super::settings::SANE_STEPS;
-use super::{Check, Hazard, Mend, Sighting};
-use crate::Change;
-use crate::change::time_in_unit;
-use crate::words::{duration, list};
+use super::survey::Survey;
+use crate::change::{Change, time_in_unit};
+use crate::words::check as words;
 
 /// The seconds to which a mend for bursts limits a frame.
 const CALM_FRAME: f64 = 0.1;
@@ -17,7 +19,7 @@ const HEADROOM: f64 = 1.5;
 type Trial = Vec<(String, Value)>;
 
 pub(super) struct Mender<'a> {
-    check: &'a Check<'a>,
+    survey: &'a Survey<'a>,
     profile: &'a Profile,
     known: &'a [Hazard],
     /// Related hazards try the same settings, and a long capture is slow to replay.
@@ -25,44 +27,47 @@ pub(super) struct Mender<'a> {
 }
 
 impl<'a> Mender<'a> {
-    pub(super) fn new(check: &'a Check<'a>, known: &'a [Hazard]) -> Self {
-        Self { check, profile: check.profile, known, replays: Vec::new() }
+    pub(super) fn new(profile: &'a Profile, survey: &'a Survey<'a>, known: &'a [Hazard]) -> Self {
+        Self { survey, profile, known, replays: Vec::new() }
     }
 
-    pub(super) fn mends(&mut self, sighting: &Sighting) -> Vec<Mend> {
+    pub(super) fn mends(&mut self, observed: &Observation) -> Vec<Mend> {
         let mut mends = Vec::new();
-        for ladder in self.ladders(sighting) {
-            mends.extend(ladder.into_iter().find_map(|trial| self.tried(trial, sighting)));
+        for ladder in self.ladders(observed) {
+            mends.extend(ladder.into_iter().find_map(|trial| self.tried(trial, observed)));
         }
-        let advice = self.advice(sighting).map(|text| Mend {
-            text: format!("{text}."),
+        let judder = [Hazard::BoundaryJitter, Hazard::RateBeat, Hazard::ChoppySlowMotion];
+        let is_a_setting =
+            judder.contains(&observed.hazard()) && !self.toggles("interpolation").is_empty();
+        let advice = (!is_a_setting).then(|| Mend {
+            text: words::advice(self.profile, observed),
             settings: Vec::new(),
             replayed: false,
             brings: Vec::new(),
         });
         mends.extend(advice);
         // A mend that brings something worse comes last.
-        let severity = sighting.hazard.severity();
+        let severity = observed.hazard().severity();
         mends.sort_by_key(|mend| mend.brings.iter().any(|other| other.severity() > severity));
         mends
     }
 
     /// Each inner list goes from the smallest change to the largest; the first that works is offered.
-    fn ladders(&self, sighting: &Sighting) -> Vec<Vec<Trial>> {
-        let Sighting { hazard, dt, speed, .. } = *sighting;
+    fn ladders(&self, observed: &Observation) -> Vec<Vec<Trial>> {
+        let Load { dt, speed, .. } = observed.load;
         let step = self.profile.config().step.seconds();
         let single = |change: Option<(String, Value)>| vec![change.into_iter().collect::<Trial>()];
         let toggles =
             |parameter| self.toggles(parameter).into_iter().map(|toggle| vec![vec![toggle]]);
         let smoothing = || toggles("interpolation").chain(toggles("count"));
-        match hazard {
-            Hazard::SlowMotion
-            | Hazard::GrowingBacklog
-            | Hazard::FastForward
-            | Hazard::LostTime => {
+        match observed.measure {
+            Measure::SlowMotion { .. }
+            | Measure::GrowingBacklog { .. }
+            | Measure::FastForward { .. }
+            | Measure::LostTime { .. } => {
                 vec![self.room_for(dt, speed)]
             }
-            Hazard::StepBurst => vec![
+            Measure::StepBurst { .. } => vec![
                 [
                     self.limit(CALM_FRAME / speed.max(1.0)),
                     self.set("cap", (CALM_FRAME / step).floor().max(1.0)),
@@ -71,28 +76,33 @@ impl<'a> Mender<'a> {
                 .flat_map(single)
                 .collect(),
             ],
-            Hazard::Spiral => vec![single(
-                self.time("step", 1.0 / (1.0 / (dt * speed * HEADROOM)).floor().max(2.0)),
+            Measure::Spiral { cost, .. } => vec![single(
+                self.time("step", 1.0 / (1.0 / (cost * speed * HEADROOM)).floor().max(2.0)),
             )],
-            Hazard::FrameLockedSpeed => toggles("count").collect(),
-            Hazard::BoundaryJitter => {
+            Measure::FrameLockedSpeed { .. } => toggles("count").collect(),
+            Measure::BoundaryJitter { .. } => {
                 let restored = self
                     .behind("tolerance")
                     .map(|setting| (setting.name.clone(), setting.default.clone()));
                 let capped = self.set("cap", (dt * speed / step).round());
                 [single(restored), single(capped)].into_iter().chain(smoothing()).collect()
             }
-            Hazard::RateBeat => {
+            Measure::RateBeat { .. } => {
                 let matched = self.time("step", speed / (1.0 / dt).round());
                 smoothing().chain([single(matched)]).collect()
             }
-            Hazard::ChoppySlowMotion => {
+            Measure::ChoppySlowMotion { .. } => {
                 smoothing().chain([single(self.time("step", step * speed))]).collect()
             }
-            Hazard::WrongUnit if dt == 0.0 => {
+            Measure::StepInWrongUnit { .. } => {
                 self.other_units().into_iter().map(|change| single(Some(change))).collect()
             }
-            _ => Vec::new(),
+            Measure::FramesInWrongUnit { .. }
+            | Measure::FrameRateForce { .. }
+            | Measure::LostInput { .. }
+            | Measure::PauseKick { .. }
+            | Measure::RaisedSetting { .. }
+            | Measure::IdleSetting { .. } => Vec::new(),
         }
     }
 
@@ -153,7 +163,7 @@ impl<'a> Mender<'a> {
         self.profile.settings_affecting(parameter).into_iter().filter_map(toggled).collect()
     }
 
-    fn tried(&mut self, trial: Trial, sighting: &Sighting) -> Option<Mend> {
+    fn tried(&mut self, trial: Trial, observed: &Observation) -> Option<Mend> {
         let mut mended = self.profile.clone();
         let changes: Vec<_> =
             trial.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
@@ -161,63 +171,23 @@ impl<'a> Mender<'a> {
         let settings =
             Some(Change::between(self.profile, &mended)).filter(|changes| !changes.is_empty())?;
         if !self.replays.iter().any(|(known, _)| *known == trial) {
-            let hazards = self.check.sightings(&mended).ok();
+            let hazards = self.survey.observe(&mended).ok();
             self.replays.push((
                 trial.clone(),
-                hazards.map(|all| all.iter().map(|one| one.hazard).collect()),
+                hazards.map(|all| all.iter().map(|one| one.hazard()).collect()),
             ));
         }
         let mut brings = self.replays.iter().find(|(known, _)| *known == trial)?.1.clone()?;
-        if brings.contains(&sighting.hazard) {
+        if brings.contains(&observed.hazard()) {
             return None;
         }
         // Whatever shows once the unit is right was there all along.
-        brings
-            .retain(|hazard| !self.known.contains(hazard) && sighting.hazard != Hazard::WrongUnit);
+        brings.retain(|hazard| {
+            !self.known.contains(hazard) && observed.hazard() != Hazard::WrongUnit
+        });
         brings.sort();
         brings.dedup();
-        let quoted: Vec<String> = settings.iter().map(Change::quoted).collect();
-        let remark = match sighting.hazard {
-            Hazard::WrongUnit => {
-                format!(", if steps of {} were meant", duration(mended.config().step.seconds()))
-            }
-            Hazard::ChoppySlowMotion if mended.config().step != self.profile.config().step => {
-                " while the game is slowed".into()
-            }
-            _ => String::new(),
-        };
-        Some(Mend {
-            text: format!("Set {}{remark}.", list(&quoted)),
-            settings,
-            replayed: true,
-            brings,
-        })
-    }
-
-    /// What only the game's own code can do.
-    fn advice(&self, sighting: &Sighting) -> Option<String> {
-        let own =
-            |subject, general: &str| self.profile.advice(subject).unwrap_or(general).to_owned();
-        Some(match sighting.hazard {
-            Hazard::BoundaryJitter | Hazard::RateBeat | Hazard::ChoppySlowMotion => {
-                let by_setting = !self.toggles("interpolation").is_empty();
-                return (!by_setting).then(|| own(Advice::Interpolation, "Interpolate the drawn poses"));
-            }
-            Hazard::FastForward => own(Advice::Reset, "Clear the backlog after a load or a stall"),
-            Hazard::FrameRateForce => own(Advice::Forces, "Apply forces once a step, not once a frame"),
-            Hazard::LostInput => own(Advice::Input, "Latch the press, and let the first step consume it"),
-            Hazard::PauseKick => own(Advice::Pause, "Apply no forces during a pause"),
-            Hazard::LostTime => "Accept it, and drive timers from simulated time".into(),
-            Hazard::Spiral => "Make a step cheaper: fewer bodies, or simpler shapes".into(),
-            Hazard::SlowMotion | Hazard::GrowingBacklog => "Keep the frame rate up, or choose a longer step".into(),
-            Hazard::StepBurst => "Avoid long frames: spread loading over several".into(),
-            Hazard::FrameLockedSpeed => "Hold the frame rate at the step rate".into(),
-            Hazard::WrongUnit if sighting.dt > 0.0 => "Give the frame times in seconds, or name their unit with `--unit`".into(),
-            Hazard::WrongUnit => {
-                let unit = self.behind("step").map_or("s", |setting| &setting.unit);
-                format!("Give the step in its own unit, which is {}", if matches!(unit, "s" | "") { "seconds" } else { unit })
-            }
-            Hazard::DeadSetting => "Remove the change, or also change the setting that overrules it: a cap does nothing above what the longest frame asks for".into(),
-        })
+        let text = words::set(observed.hazard(), self.profile, &mended);
+        Some(Mend { text, settings, replayed: true, brings })
     }
 }

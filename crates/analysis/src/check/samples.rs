@@ -1,120 +1,113 @@
 //! A replay, in the terms that the hazards are defined in.
+//!
+//! A capture can be days long, so each frame is handed to the detectors and then forgotten.
 
 use substep_compat::Error;
+use substep_core::{Count, is_frame_time};
 
+use super::observation::Load;
 use crate::player::{ForceRule, Player};
 use crate::timeline::Timeline;
 
-/// A frame is a stall if it is this many times the median of those around it.
-const STALL: f32 = 4.0;
+/// A frame is a stall if it is this many times as long as most of those around it. Missing a
+/// refresh or two makes a frame two or three times as long, and that is still a frame rate.
+const STALL_FACTOR: f64 = 4.0;
+/// The frames on each side that count as around. A slow spell longer than this is no stall.
 const NEIGHBOURS: usize = 5;
+/// A spiral without a bound is proven long before a frame's steps take this many seconds.
+const LONGEST_STEPPING: f64 = 60.0;
+/// Longer times, in seconds, count as this, so that sums stay finite and keep their small parts.
+const LONGEST_TIME: f64 = 1e9;
 
-/// One frame with a valid duration. Times are seconds, as `f32` since a capture can be hours long.
+/// One frame with a valid duration. Times are seconds.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
-    pub(super) frame: u32,
-    pub(super) dt: f32,
+    pub(super) frame: usize,
+    pub(super) dt: f64,
     /// The product of all scales; 0 while physics is off.
-    pub(super) speed: f32,
+    pub(super) speed: f64,
     /// The step's length; the nominal one where it varies.
-    pub(super) step: f32,
+    pub(super) step: f64,
     pub(super) steps: u32,
-    pub(super) stepped: f32,
-    pub(super) lost: f32,
+    /// The time that they simulated.
+    pub(super) stepped: f64,
+    /// The time that a limit or a cap threw away.
+    pub(super) lost: f64,
     /// The whole steps that a cap has put off.
-    pub(super) overdue: f32,
+    pub(super) overdue: f64,
     /// How much that grew in this frame.
-    pub(super) newly_overdue: f32,
-    pub(super) count: substep_core::Count,
+    pub(super) newly_overdue: f64,
+    pub(super) count: Count,
+    /// It is far longer than its neighbours, and so says nothing about the frame rate.
     pub(super) stall: bool,
     /// Scripts ran, and nothing used or cleared the forces that they applied.
     pub(super) forces_pile_up: bool,
 }
 
 impl Sample {
+    /// The time that the game wants simulated in this frame.
     pub(super) fn wanted(&self) -> f64 {
-        f64::from(self.dt) * f64::from(self.speed)
+        self.dt * self.speed
     }
 
-    /// The steps that the frame asks for.
-    pub(super) fn asked(&self) -> f64 {
-        self.wanted() / f64::from(self.step)
+    pub(super) fn load(&self) -> Load {
+        Load { dt: self.dt, speed: self.speed, step: self.step }
     }
 
-    pub(super) fn index(&self) -> Option<usize> {
-        Some(self.frame as usize)
+    /// A stretch is a run of frames with one speed, one step and one way of counting.
+    pub(super) fn is_in_the_stretch_of(&self, other: &Self) -> bool {
+        (self.speed, self.step, self.count) == (other.speed, other.step, other.count)
     }
 }
 
 /// `step_cost` is added to each frame once for every step of the frame before.
 pub(super) fn replay(
     timeline: &Timeline,
-    dt: &[f64],
+    frames: &[f64],
     step_cost: f64,
-) -> Result<Vec<Sample>, Error> {
-    let mut player = Player::new(timeline, dt.len())?;
-    let mut samples = Vec::with_capacity(dt.len());
-    let (mut overdue, mut steps, mut manual_steps) = (0.0, 0, 0);
-    for (index, dt) in dt.iter().enumerate() {
-        let dt = if *dt >= 0.0 { dt + step_cost * f64::from(steps) } else { *dt };
+    mut see: impl FnMut(&Sample),
+) -> Result<(), Error> {
+    let mut player = Player::new(timeline, frames.len())?;
+    let mut overdue = 0.0;
+    let mut stepping_time = 0.0;
+    let mut manual_steps = 0;
+    for (index, measured) in frames.iter().enumerate() {
+        let dt = if *measured >= 0.0 { measured + stepping_time } else { *measured };
         let frame = player.advance(dt)?;
         if frame.invalid {
             continue;
         }
-        let config = &player.rules.config;
-        let before = std::mem::replace(&mut overdue, 0.0);
-        overdue = player.overdue(&frame, before);
-        steps = frame.steps;
-        let stepped_by_hand =
-            std::mem::replace(&mut manual_steps, player.manual.len()) != manual_steps;
+        let overdue_before = overdue;
+        overdue = player.overdue(&frame, overdue_before);
+        stepping_time = (step_cost * f64::from(frame.steps)).min(LONGEST_STEPPING);
+        let stepped_by_hand = player.manual.len() > manual_steps;
+        manual_steps = player.manual.len();
         let clears_forces =
             stepped_by_hand || (!frame.skipped && player.rules.forces_last_an_update());
-        samples.push(Sample {
-            frame: index as u32,
-            dt: dt.min(1e9) as f32,
-            speed: player.speed as f32,
-            step: if config.count.has_backlog() { frame.step } else { config.step.seconds() }
-                as f32,
-            steps,
-            stepped: (f64::from(steps) * frame.step) as f32,
-            lost: frame.dropped.clamp(0.0, 1e9) as f32,
-            overdue: overdue.min(1e9) as f32,
-            newly_overdue: (overdue - before).min(1e9) as f32,
+        let stands_still = player.speed <= 0.0 && frame.steps == 0;
+        let config = &player.rules.config;
+        see(&Sample {
+            frame: index,
+            dt: dt.min(LONGEST_TIME),
+            speed: player.speed,
+            step: if config.count.has_backlog() { frame.step } else { config.step.seconds() },
+            steps: frame.steps,
+            stepped: f64::from(frame.steps) * frame.step,
+            lost: frame.dropped.clamp(0.0, LONGEST_TIME),
+            overdue: overdue.min(LONGEST_TIME),
+            newly_overdue: (overdue - overdue_before).min(LONGEST_TIME),
             count: config.count,
-            stall: false,
-            forces_pile_up: !frame.paused && player.speed <= 0.0 && steps == 0 && !clears_forces,
+            stall: is_stall(frames, index),
+            forces_pile_up: stands_still && !frame.paused && !clears_forces,
         });
-        // A spiral without a bound is proven long before its frames reach a minute.
-        if step_cost * f64::from(steps) > 60.0 {
-            steps = (60.0 / step_cost) as u32;
-        }
     }
-    mark_stalls(&mut samples);
-    Ok(samples)
+    Ok(())
 }
 
-fn mark_stalls(samples: &mut [Sample]) {
-    for index in 0..samples.len() {
-        let around =
-            &samples[index.saturating_sub(NEIGHBOURS)..samples.len().min(index + NEIGHBOURS + 1)];
-        let far_shorter =
-            around.iter().filter(|other| other.dt * STALL < samples[index].dt).count();
-        samples[index].stall = far_shorter * 2 > around.len();
-    }
-}
-
-/// The runs of frames with one speed above 0 and one step, without their stalls.
-pub(super) fn stretches(samples: &[Sample]) -> impl Iterator<Item = Vec<&Sample>> {
-    samples
-        .chunk_by(|a, b| (a.speed, a.step, a.count) == (b.speed, b.step, b.count))
-        .filter(|stretch| stretch[0].speed > 0.0 && stretch[0].step > 0.0)
-        .map(|stretch| stretch.iter().filter(|sample| !sample.stall).collect::<Vec<_>>())
-        .filter(|stretch| !stretch.is_empty())
-}
-
-/// The middle value; 0 for none.
-pub(super) fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    let middle = values.len() / 2;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
+fn is_stall(frames: &[f64], index: usize) -> bool {
+    let around =
+        &frames[index.saturating_sub(NEIGHBOURS)..frames.len().min(index + NEIGHBOURS + 1)];
+    let far_shorter = 0.0..frames[index] / STALL_FACTOR;
+    let shorter = around.iter().filter(|dt| far_shorter.contains(*dt)).count();
+    shorter > 0 && shorter * 2 > around.iter().filter(|dt| is_frame_time(**dt)).count()
 }

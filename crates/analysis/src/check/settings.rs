@@ -1,51 +1,48 @@
 //! The hazards that lie in the settings themselves.
 
 use substep_compat::{Origin, Parameter, Profile, Rules, Setting};
-use substep_core::Count;
+use substep_core::{Count, is_frame_time};
 use substep_model::{Action, Event, Trace};
 
-use super::samples::median;
-use super::{Hazard, Sighting};
+use super::median::Median;
+use super::observation::{Measure, Observation};
 use crate::player::Player;
 use crate::timeline::Timeline;
 use crate::traces::{Noise, jittered, steady};
-use crate::words::figure;
 
-/// A step outside this range, in seconds, was meant in another unit.
+/// A step outside this range, in seconds, was meant in another unit. Unity's editor takes none
+/// shorter, and a whole number is a count of milliseconds or a rate.
 pub(super) const SANE_STEPS: std::ops::Range<f64> = 1e-4..1.0;
-/// So was a usual frame of this many seconds.
+/// So was a usual frame of this many seconds: it is the milliseconds of a frame at up to 500 fps.
 const ABSURD_FRAME: f64 = 2.0;
-/// The probe tries the settings after this many of a trace's events at most.
+/// The probe tries the settings after this many of a trace's events at most, to stay quick.
 const PROBED_EVENTS: usize = 32;
 
-pub(super) fn wrong_unit(profile: &Profile, timeline: &Timeline, dt: &[f64]) -> Option<Sighting> {
+pub(super) fn wrong_unit(timeline: &Timeline, dt: &[f64]) -> Option<Observation> {
     let fixed = |rules: &&Rules| {
         rules.config.count.has_backlog()
             || matches!(rules.config.count, Count::Once | Count::Slices)
     };
     let mut steps = timeline.rules().filter(fixed).map(|rules| rules.config.step.seconds());
     if let Some(step) = steps.find(|step| !SANE_STEPS.contains(step)) {
-        let setting = profile.setting_behind("step");
-        let name = setting.map_or("step", |setting| &setting.name);
-        let evidence = format!("`{name}` makes a step {} s long", figure(step));
-        return Some(Sighting::new(Hazard::WrongUnit, None, step, evidence));
+        return Some(Observation::in_settings(Measure::StepInWrongUnit { step }));
     }
     let long = dt.iter().filter(|dt| **dt >= ABSURD_FRAME).count();
     (long * 2 > dt.len()).then(|| {
-        let usual = median(dt.iter().copied().filter(|dt| dt.is_finite()));
-        let evidence = format!("The trace's usual frame is {} s long", figure(usual));
-        Sighting::new(Hazard::WrongUnit, None, usual, evidence).at(usual, 1.0)
+        let mut usual = Median::default();
+        dt.iter().filter(|dt| is_frame_time(**dt)).for_each(|dt| usual.add(*dt));
+        Observation::in_settings(Measure::FramesInWrongUnit { usual: usual.get() })
     })
 }
 
 /// The changed settings that could as well be at their default, or that the engine overrules.
-pub(super) fn dead(profile: &Profile, trace: Option<&Trace>) -> Vec<Sighting> {
+pub(super) fn dead(profile: &Profile, trace: Option<&Trace>) -> Vec<Observation> {
     let probe = probe(trace);
     let reason = |setting: &Setting| {
         let Setting { name, value, default, .. } = setting;
         let effective = profile.effective(setting);
         if effective != *value {
-            return Some(format!("`{name} = {value}` is raised to {effective} by the engine"));
+            return Some(Measure::RaisedSetting { setting: name.clone(), effective });
         }
         let reverted = profile.clone().set(name, default.clone()).ok()?;
         let (ours, theirs) = (profile.rules(), reverted.rules());
@@ -55,9 +52,7 @@ pub(super) fn dead(profile: &Profile, trace: Option<&Trace>) -> Vec<Sighting> {
                 .into_iter()
                 .chain(trace)
                 .all(|trace| run_alike([profile, &reverted], trace) == Some(true));
-        idle.then(|| {
-            format!("`{name} = {value}` behaves like the default, {default}, on any frames")
-        })
+        idle.then(|| Measure::IdleSetting { setting: name.clone() })
     };
     let steers_stepping = |setting: &Setting| {
         let mut stepping =
@@ -69,10 +64,7 @@ pub(super) fn dead(profile: &Profile, trace: Option<&Trace>) -> Vec<Sighting> {
             && setting.origin != Origin::ProjectDefault
             && steers_stepping(setting)
     });
-    changed
-        .filter_map(reason)
-        .map(|evidence| Sighting::new(Hazard::DeadSetting, None, 0.0, evidence))
-        .collect()
+    changed.filter_map(reason).map(Observation::in_settings).collect()
 }
 
 /// Frames of every length from 0.1 ms to 30 s, before and after each of the trace's changes.

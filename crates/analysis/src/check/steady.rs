@@ -1,99 +1,118 @@
-//! The hazards of a steady frame rate.
+//! The hazards of a steady frame rate. They are judged within a stretch, without its stalls.
+
+use std::collections::VecDeque;
 
 use substep_core::Count;
 
-use super::samples::{Sample, median};
-use super::{Hazard, Sighting};
-use crate::words::{figure, speed};
+use super::observation::{Load, Measure, Observation, Worst};
+use super::samples::Sample;
 
-const WINDOW: usize = 60;
+/// The frames of a window: a second at 60 fps, which is long enough to show a pattern.
+pub(super) const WINDOW: usize = 60;
+/// Windows start this many frames apart. Closer ones would cost more, and find the same.
 const STRIDE: usize = 6;
-/// A window is steady if this many of its frames are within [`SPREAD`] of its median.
+/// A window is steady if this many of its frames are near its median: a few may miss a refresh.
 const STEADY_FRAMES: usize = 54;
+/// The share by which a frame may differ from the median. Timer noise stays within it, and a
+/// missed refresh does not.
 const SPREAD: f64 = 0.25;
-/// How near to a whole number a ratio must be to count as one.
-const NEAR: f64 = 0.05;
-/// From this ratio up, a step more or less is too small a change to see.
+/// A ratio this near to a whole number slips once in 20 frames or less, which is no lasting beat.
+const NEAR_WHOLE: f64 = 0.05;
+/// From this ratio up, one more or less changes a frame's motion by a fifth at most.
 const FINE_RATIO: f64 = 5.0;
-/// Fewer slips each way than this may be the clock's drift.
+/// A drifting clock slips one way, and seldom. Jitter slips this often each way in a window.
 const SLIPS: usize = 3;
+/// One step a frame may be off real time by this share, as slow motion may.
+const LOCKED_SHARE: f64 = 0.05;
 
-/// The steady frames of each steady window.
-fn windows<'a>(stretch: &'a [&'a Sample]) -> impl Iterator<Item = Vec<&'a Sample>> {
-    let last = stretch.windows(WINDOW).next_back();
-    stretch.windows(WINDOW).step_by(STRIDE).chain(last).filter_map(|window| {
-        let usual = median(window.iter().map(|sample| sample.dt.into()));
-        let near =
-            window.iter().filter(|sample| (f64::from(sample.dt) - usual).abs() <= usual * SPREAD);
-        Some(near.copied().collect::<Vec<_>>())
-            .filter(|frames| frames.len() >= STEADY_FRAMES && usual > 0.0)
-    })
+/// What the steady windows of one stretch show.
+#[derive(Default)]
+pub(super) struct Steady {
+    window: VecDeque<Sample>,
+    frames: usize,
+    pub(super) jitter: Worst,
+    pub(super) beat: Worst,
+    pub(super) locked: Worst,
 }
 
-/// Boundary jitter, rate beat and frame-locked speed, each merged into its slot of `found`.
-pub(super) fn scan(
-    stretch: &[&Sample],
-    judder_shows: bool,
-    choppy: bool,
-    found: &mut [Option<Sighting>; 3],
-) {
-    let count = stretch[0].count;
-    if !(count == Count::Once || (count.has_backlog() && judder_shows)) {
-        return;
+impl Steady {
+    pub(super) fn see(&mut self, sample: &Sample) {
+        if self.window.len() == WINDOW {
+            self.window.pop_front();
+        }
+        self.window.push_back(*sample);
+        self.frames += 1;
+        if self.frames.is_multiple_of(STRIDE) {
+            self.judge_window();
+        }
     }
-    for window in windows(stretch) {
-        let mean = |of: fn(&Sample) -> f64| {
-            window.iter().map(|sample| of(sample)).sum::<f64>() / window.len() as f64
-        };
-        let (asked, dt) = (mean(Sample::asked), mean(|sample| sample.dt.into()));
-        let sightings = match count {
-            Count::Once => [None, None, frame_locked(&window, asked, dt)],
-            _ => [jitter(&window, asked, dt), beat(&window, asked, dt).filter(|_| !choppy), None],
-        };
-        for (sighting, slot) in sightings.into_iter().zip(found.iter_mut()) {
-            if let Some(sighting) = sighting {
-                sighting.at(dt, window[0].speed.into()).merge(slot);
-            }
+
+    /// Judges the latest frames. The stretch's last window needs a call of its own.
+    pub(super) fn judge_window(&mut self) {
+        if self.window.len() < WINDOW {
+            return;
+        }
+        let first = self.window[0];
+        let is_locked = first.count == Count::Once;
+        let steps_vary = self.window.iter().any(|sample| sample.steps != first.steps);
+        if !(is_locked || steps_vary) {
+            return;
+        }
+        let Some(frames) = steady_frames(&self.window) else { return };
+        let dt = frames.iter().map(|sample| sample.dt).sum::<f64>() / frames.len() as f64;
+        let load = Load { dt, ..first.load() };
+        if is_locked {
+            self.locked.extend(frame_locked(frames[0], load));
+        } else {
+            self.jitter.extend(jitter(&frames, load));
+            self.beat.extend(beat(&frames, load));
         }
     }
 }
 
-fn jitter(window: &[&Sample], asked: f64, dt: f64) -> Option<Sighting> {
-    let whole = asked.round();
-    let fewer = window.iter().filter(|sample| f64::from(sample.steps) < whole).count();
-    let more = window.iter().filter(|sample| f64::from(sample.steps) > whole).count();
-    (whole >= 1.0 && (asked - whole).abs() <= NEAR && fewer.min(more) >= SLIPS).then(|| {
-        let evidence = format!(
-            "at {:.0} fps, {fewer} of {} frames in a row ran fewer steps than the usual {whole}, and {more} ran more",
-            1.0 / dt,
-            window.len(),
-        );
-        let first = window.iter().find(|sample| f64::from(sample.steps) != whole);
-        Sighting::new(Hazard::BoundaryJitter, first.and_then(|s| s.index()), (fewer + more) as f64 / whole, evidence)
-    })
+/// The frames near the window's median, if there are enough.
+fn steady_frames(window: &VecDeque<Sample>) -> Option<Vec<&Sample>> {
+    let mut durations: [f64; WINDOW] = std::array::from_fn(|index| window[index].dt);
+    let median = *durations.select_nth_unstable_by(WINDOW / 2, f64::total_cmp).1;
+    let mut near = Vec::with_capacity(WINDOW);
+    near.extend(window.iter().filter(|sample| (sample.dt - median).abs() <= median * SPREAD));
+    (near.len() >= STEADY_FRAMES && median > 0.0).then_some(near)
 }
 
-fn beat(window: &[&Sample], asked: f64, dt: f64) -> Option<Sighting> {
-    let ratio = asked.max(1.0 / asked);
+fn jitter(frames: &[&Sample], load: Load) -> Option<Observation> {
+    let usual = load.asked().round() as u32;
+    if usual == 0 || (load.asked() - f64::from(usual)).abs() > NEAR_WHOLE {
+        return None;
+    }
+    let fewer = frames.iter().filter(|sample| sample.steps < usual).count();
+    let more = frames.iter().filter(|sample| sample.steps > usual).count();
+    let first = frames.iter().find(|sample| sample.steps != usual)?;
+    let size = (fewer + more) as f64 / f64::from(usual);
+    let measure = Measure::BoundaryJitter { frames: frames.len(), usual, fewer, more };
+    (fewer.min(more) >= SLIPS).then(|| Observation::from_frame(first.frame, size, load, measure))
+}
+
+/// How strongly two rates of this `ratio` beat; `None` where that does not show.
+pub(super) fn unevenness(ratio: f64) -> Option<f64> {
+    let ratio = ratio.max(1.0 / ratio);
     let off_whole = (ratio - ratio.round()).abs();
-    let fewest = window.iter().map(|sample| sample.steps).min()?;
-    let most = window.iter().map(|sample| sample.steps).max()?;
-    let keeps_up = window.iter().all(|sample| sample.overdue == 0.0 && sample.lost == 0.0);
-    (ratio < FINE_RATIO && off_whole >= NEAR && fewest != most && keeps_up).then(|| {
-        let evidence = format!(
-            "at {:.0} fps a frame is {} steps long, so frames run {fewest} to {most} steps in an uneven pattern",
-            1.0 / dt,
-            figure((asked * 100.0).round() / 100.0),
-        );
-        Sighting::new(Hazard::RateBeat, window[0].index(), off_whole / ratio, evidence)
-    })
+    (ratio < FINE_RATIO && off_whole >= NEAR_WHOLE).then_some(off_whole / ratio)
 }
 
-fn frame_locked(window: &[&Sample], asked: f64, dt: f64) -> Option<Sighting> {
-    let pace = 1.0 / asked;
-    ((pace - 1.0).abs() >= NEAR).then(|| {
-        let evidence =
-            format!("at {:.0} fps, one step a frame runs physics at {}", 1.0 / dt, speed(pace));
-        Sighting::new(Hazard::FrameLockedSpeed, window[0].index(), pace.max(asked), evidence)
+fn beat(frames: &[&Sample], load: Load) -> Option<Observation> {
+    let size = unevenness(load.asked())?;
+    let fewest = frames.iter().map(|sample| sample.steps).min()?;
+    let most = frames.iter().map(|sample| sample.steps).max()?;
+    let keeps_up = frames.iter().all(|sample| sample.overdue == 0.0 && sample.lost == 0.0);
+    let measure = Measure::RateBeat { fewest, most };
+    (fewest != most && keeps_up)
+        .then(|| Observation::from_frame(frames[0].frame, size, load, measure))
+}
+
+fn frame_locked(first: &Sample, load: Load) -> Option<Observation> {
+    let pace = 1.0 / load.asked();
+    let size = pace.max(1.0 / pace);
+    ((pace - 1.0).abs() >= LOCKED_SHARE).then(|| {
+        Observation::from_frame(first.frame, size, load, Measure::FrameLockedSpeed { pace })
     })
 }

@@ -1,154 +1,214 @@
 //! The hazards of simulated time that falls behind real time, or catches up with it.
 
-use super::samples::{Sample, median};
-use super::{Hazard, Sighting};
-use crate::words::{duration, speed};
+use super::median::Median;
+use super::observation::{Load, Measure, Observation, Worst};
+use super::samples::Sample;
 
-/// Slow motion is judged over windows of at least this many seconds and frames.
-const WINDOW: (f64, usize) = (1.0, 10);
-const SLOW_SHARE: f64 = 0.05;
+/// A backlog that sets this many new highs is growing. One stall sets one.
 const GROWING_FRAMES: usize = 5;
-const GROWN_SECONDS: f32 = 0.25;
+/// Paying back less than this, in seconds, is over before a player can tell what happened.
+const GROWN_BACKLOG: f64 = 0.25;
+/// A race pays back at least this many seconds. Timer noise leaves a step or two, which is less.
 const RACE_SECONDS: f64 = 0.1;
-const RACE_SPEED: f64 = 1.1;
+/// A race is at least this fast. Under it, a backlog drains too gently to be seen.
+const RACE_PACE: f64 = 1.1;
+/// Three frames at 60 fps: about where sound and picture are noticed to be apart, in seconds.
 const LOST_SECONDS: f64 = 0.05;
-/// A burst has at least this many steps, and simulates at least this many seconds.
-const BURST: (u32, f32) = (10, 0.15);
+/// A burst has at least this many steps. A game at 10 fps runs six in every frame.
+const BURST_STEPS: u32 = 10;
+/// It also simulates this many seconds, so that a very short step does not make every frame one.
+const BURST_SECONDS: f64 = 0.15;
+/// A spiral lasts this many frames. The echo of a stall dies down sooner.
 const SPIRAL_FRAMES: usize = 10;
+/// Its frames run this many times the usual steps: 60 fps have become 15.
 const SPIRAL_FACTOR: f64 = 4.0;
+/// A figure that should equal a bound can be short of it by rounding, and by this share counts.
+const ROUNDING: f64 = 1e-6;
 
-pub(super) fn slow_motion(stretch: &[&Sample], found: &mut Option<Sighting>) {
-    let shortfall = |sample: &Sample| f64::from(sample.lost + sample.newly_overdue);
-    let (mut end, mut real, mut short) = (0, 0.0, 0.0);
-    let (scale, step) = (f64::from(stretch[0].speed), f64::from(stretch[0].step));
-    for start in 0..stretch.len() {
-        while real < WINDOW.0 || end - start < WINDOW.1 {
-            let Some(next) = stretch.get(end) else { return };
-            (end, real, short) = (end + 1, real + f64::from(next.dt), short + shortfall(next));
+#[derive(Default)]
+pub(super) struct GrowingBacklog {
+    spell: Option<Spell>,
+    worst: Worst,
+}
+
+/// Frames between which the backlog never gets back under a step.
+struct Spell {
+    start: usize,
+    peak: Sample,
+    highs: usize,
+    /// The frames that set those highs.
+    slow_frames: Median,
+}
+
+impl GrowingBacklog {
+    pub(super) fn see(&mut self, sample: &Sample) {
+        if sample.overdue == 0.0 {
+            return self.end_spell();
         }
-        let share = short / (real * scale);
-        let worse = found.as_ref().is_none_or(|known| share > known.size);
-        if share >= SLOW_SHARE && short > 2.0 * step * 1.001 && worse {
-            let dt = real / (end - start) as f64;
-            let evidence =
-                format!("at {:.0} fps physics runs at {}", 1.0 / dt, speed(tidy(1.0 - share)));
-            Sighting::new(Hazard::SlowMotion, stretch[start].index(), share, evidence)
-                .at(dt, scale)
-                .merge(found);
+        let spell = self.spell.get_or_insert_with(|| Spell {
+            start: sample.frame,
+            peak: *sample,
+            highs: 0,
+            slow_frames: Median::default(),
+        });
+        if spell.highs == 0 || sample.overdue > spell.peak.overdue {
+            spell.peak = *sample;
+            spell.highs += 1;
+            spell.slow_frames.add(sample.dt);
         }
-        real -= f64::from(stretch[start].dt);
-        short -= shortfall(stretch[start]);
+    }
+
+    fn end_spell(&mut self) {
+        let Some(Spell { start, peak, highs, slow_frames }) = self.spell.take() else { return };
+        if highs >= GROWING_FRAMES && peak.overdue >= GROWN_BACKLOG {
+            let load = Load { dt: slow_frames.get(), ..peak.load() };
+            let measure = Measure::GrowingBacklog { peak: peak.overdue, peak_frame: peak.frame };
+            self.worst.add(Observation::from_frame(start, peak.overdue, load, measure));
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Option<Observation> {
+        self.end_spell();
+        self.worst.0
     }
 }
 
-/// A one-second window is right to about a step, so finer figures would be noise.
-fn tidy(ratio: f64) -> f64 {
-    ((ratio * 20.0).round() / 20.0).max(0.0)
+/// Follows the run of frames that has gained the most on [`RACE_PACE`], so one pass is enough.
+#[derive(Default)]
+pub(super) struct FastForward {
+    race: Option<Race>,
+    /// The frames that made the backlog. A mend must keep up with those.
+    slow_frames: Median,
+    worst: Worst,
 }
 
-pub(super) fn growing_backlog(samples: &[Sample]) -> Option<Sighting> {
-    let mut found = None;
-    for spell in samples.split(|sample| sample.overdue == 0.0) {
-        let mut high = 0.0;
-        let rises: Vec<&Sample> = spell
-            .iter()
-            .filter(|sample| {
-                sample.overdue > high && {
-                    high = sample.overdue;
-                    true
-                }
-            })
-            .collect();
-        if let Some(peak) =
-            rises.last().filter(|_| rises.len() >= GROWING_FRAMES && high >= GROWN_SECONDS)
-        {
-            let evidence =
-                format!("the backlog grows to {} by frame {}", duration(high.into()), peak.frame);
-            let dt = median(rises.iter().map(|sample| sample.dt.into()));
-            let sighting =
-                Sighting::new(Hazard::GrowingBacklog, spell[0].index(), high.into(), evidence);
-            sighting.at(dt, peak.speed.into()).merge(&mut found);
+#[derive(Default)]
+struct Race {
+    start: usize,
+    wanted: f64,
+    stepped: f64,
+    paid: f64,
+}
+
+impl FastForward {
+    pub(super) fn see(&mut self, sample: &Sample) {
+        if sample.newly_overdue > 0.0 {
+            self.slow_frames.add(sample.dt);
         }
-    }
-    found
-}
-
-/// Follows the run of frames that has gained the most on [`RACE_SPEED`], so one pass is enough.
-pub(super) fn fast_forward(samples: &[Sample]) -> Option<Sighting> {
-    let mut found: Option<Sighting> = None;
-    let (mut start, mut wanted, mut stepped, mut paid) = (0, 0.0, 0.0, 0.0);
-    let slow_frames = median(samples.iter().filter(|s| s.newly_overdue > 0.0).map(|s| s.dt.into()));
-    for (index, sample) in samples.iter().enumerate() {
-        wanted += sample.wanted();
-        stepped += f64::from(sample.stepped);
+        let had_a_backlog = sample.overdue > sample.newly_overdue;
+        if !had_a_backlog {
+            self.race = None;
+            return;
+        }
+        let race = self.race.get_or_insert(Race { start: sample.frame, ..Race::default() });
+        race.wanted += sample.wanted();
+        race.stepped += sample.stepped;
         // Clearing the backlog lowers it too, and no step pays for that.
-        paid += f64::from((-sample.newly_overdue).min(sample.stepped));
-        let owed_before = sample.overdue - sample.newly_overdue > 0.0;
-        if !owed_before || stepped < wanted * RACE_SPEED {
-            (start, wanted, stepped, paid) = (index + 1, 0.0, 0.0, 0.0);
-        } else if paid >= RACE_SECONDS
-            && wanted > 0.0
-            && found.as_ref().is_none_or(|known| paid > known.size)
-        {
-            let evidence = format!(
-                "physics races at {} to pay back {}",
-                speed(stepped / wanted),
-                duration(paid)
-            );
-            let sighting =
-                Sighting::new(Hazard::FastForward, samples[start].index(), paid, evidence);
-            sighting.at(slow_frames, sample.speed.into()).merge(&mut found);
+        race.paid += (-sample.newly_overdue).min(sample.stepped);
+        if race.stepped < race.wanted * RACE_PACE {
+            self.race = None;
+        } else if race.paid >= RACE_SECONDS && race.wanted > 0.0 {
+            let measure =
+                Measure::FastForward { pace: race.stepped / race.wanted, paid: race.paid };
+            self.worst.add(Observation::from_frame(race.start, race.paid, sample.load(), measure));
         }
     }
-    found
+
+    pub(super) fn finish(self) -> Option<Observation> {
+        let mut found = self.worst.0?;
+        found.load.dt = self.slow_frames.get();
+        Some(found)
+    }
 }
 
-pub(super) fn lost_time(samples: &[Sample]) -> Option<Sighting> {
-    let losing = || samples.iter().filter(|sample| sample.lost > 0.0);
-    let lost: f64 = losing().map(|sample| f64::from(sample.lost)).sum();
-    let worst =
-        losing().max_by(|a, b| a.lost.total_cmp(&b.lost)).filter(|_| lost >= LOST_SECONDS)?;
-    let evidence = match losing().count() {
-        1 => format!("a frame of {} loses {}", duration(worst.dt.into()), duration(lost)),
-        frames => format!("{frames} frames lose {} in all", duration(lost)),
-    };
-    let sighting = Sighting::new(Hazard::LostTime, losing().next()?.index(), lost, evidence);
-    Some(sighting.at(worst.dt.into(), worst.speed.into()))
+#[derive(Default)]
+pub(super) struct LostTime {
+    first_frame: usize,
+    frames: usize,
+    lost: f64,
+    worst: Option<Sample>,
 }
 
-pub(super) fn step_burst(samples: &[Sample]) -> Option<Sighting> {
-    let bursts =
-        || samples.iter().filter(|sample| sample.steps >= BURST.0 && sample.stepped >= BURST.1);
-    let worst = bursts().max_by_key(|sample| sample.steps)?;
-    let evidence = format!(
-        "one frame runs {} steps, which simulate {}",
-        worst.steps,
-        duration(worst.stepped.into())
-    );
-    let sighting =
-        Sighting::new(Hazard::StepBurst, bursts().next()?.index(), worst.steps.into(), evidence);
-    Some(sighting.at(worst.dt.into(), worst.speed.into()))
+impl LostTime {
+    pub(super) fn see(&mut self, sample: &Sample) {
+        if sample.lost <= 0.0 {
+            return;
+        }
+        if self.frames == 0 {
+            self.first_frame = sample.frame;
+        }
+        self.frames += 1;
+        self.lost += sample.lost;
+        if self.worst.is_none_or(|worst| sample.lost > worst.lost) {
+            self.worst = Some(*sample);
+        }
+    }
+
+    pub(super) fn finish(self) -> Option<Observation> {
+        let Self { first_frame, frames, lost, worst } = self;
+        let worst = worst.filter(|_| lost >= LOST_SECONDS)?;
+        let measure = Measure::LostTime { frames, lost };
+        Some(Observation::from_frame(first_frame, lost, worst.load(), measure))
+    }
 }
 
-/// `loaded` is the replay in which each step takes `cost` seconds; `plain` is the one without.
-pub(super) fn spiral(plain: &[Sample], loaded: &[Sample], cost: f64) -> Option<Sighting> {
-    let usual = median(plain.iter().filter(|sample| sample.speed > 0.0).map(Sample::asked));
-    let caught = |sample: &Sample| {
-        sample.count.has_backlog()
-            && cost * f64::from(sample.speed) >= f64::from(sample.step) * 0.999_999
-            && f64::from(sample.steps) >= SPIRAL_FACTOR * usual.max(1.0) * 0.999
-    };
-    let spell =
-        loaded.split(|sample| !caught(sample)).find(|spell| spell.len() >= SPIRAL_FRAMES)?;
-    let worst = spell.iter().max_by(|a, b| a.dt.total_cmp(&b.dt))?;
-    let evidence = format!(
-        "a step of {} takes {}, so frames grow to {}",
-        duration(worst.step.into()),
-        duration(cost),
-        duration(worst.dt.into()),
-    );
-    Some(
-        Sighting::new(Hazard::Spiral, spell[0].index(), worst.dt.into(), evidence)
-            .at(cost, worst.speed.into()),
-    )
+#[derive(Default)]
+pub(super) struct StepBurst(Worst);
+
+impl StepBurst {
+    pub(super) fn see(&mut self, sample: &Sample) {
+        let Sample { frame, steps, stepped, .. } = *sample;
+        if steps >= BURST_STEPS && stepped >= BURST_SECONDS * (1.0 - ROUNDING) {
+            let measure = Measure::StepBurst { steps, simulated: stepped };
+            self.0.add(Observation::from_frame(frame, steps.into(), sample.load(), measure));
+        }
+    }
+
+    pub(super) fn finish(self) -> Option<Observation> {
+        self.0.0
+    }
+}
+
+/// Watches a replay in which each step takes real time.
+pub(super) struct Spiral {
+    cost: f64,
+    /// The steps that a frame asks for while steps cost nothing.
+    usual_steps: f64,
+    frames_caught: usize,
+    longest_frame: f64,
+    worst: Worst,
+}
+
+impl Spiral {
+    pub(super) fn new(cost: f64, usual_steps: f64) -> Self {
+        let usual_steps = usual_steps.max(1.0);
+        Self { cost, usual_steps, frames_caught: 0, longest_frame: 0.0, worst: Worst::default() }
+    }
+
+    pub(super) fn see(&mut self, sample: &Sample) {
+        let costs_more_than_it_pays = self.cost * sample.speed >= sample.step * (1.0 - ROUNDING);
+        // The usual number is a mean over noisy frames, so it can be a little over a whole one.
+        let runs_many = f64::from(sample.steps) >= (SPIRAL_FACTOR * self.usual_steps).round();
+        if !(sample.count.has_backlog() && costs_more_than_it_pays && runs_many) {
+            self.frames_caught = 0;
+            self.longest_frame = 0.0;
+            return;
+        }
+        self.frames_caught += 1;
+        self.longest_frame = self.longest_frame.max(sample.dt);
+        if self.frames_caught >= SPIRAL_FRAMES {
+            let start = sample.frame + 1 - self.frames_caught;
+            let measure = Measure::Spiral { cost: self.cost, longest_frame: self.longest_frame };
+            self.worst.add(Observation::from_frame(
+                start,
+                self.longest_frame,
+                sample.load(),
+                measure,
+            ));
+        }
+    }
+
+    pub(super) fn finish(self) -> Option<Observation> {
+        self.worst.0
+    }
 }
