@@ -4,10 +4,9 @@
 
 mod cocos;
 mod export;
-mod file;
 mod find;
-mod folder;
 mod godot;
+mod location;
 mod reading;
 mod scene;
 mod scripts;
@@ -23,18 +22,7 @@ use substep_compat::{Error, Profile};
 pub use export::{preset_file, preset_file_extending};
 pub use find::is_project_file;
 pub(crate) use scene::read_cocos_scene;
-pub use scripts::Assignment;
-
-/// What to do about the settings that a project's scripts assign.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Scripts {
-    /// Warn of each assignment, and apply none.
-    #[default]
-    Warn,
-    /// Warn of each, and apply those that are constant and do not conflict.
-    Apply,
-}
+pub use scripts::{Assignment, Scripts};
 
 /// A game project, read as a built-in preset with the project's own settings.
 ///
@@ -68,11 +56,17 @@ impl Project {
     /// just one project.
     pub fn open(path: &Path, scripts: Scripts) -> Result<Self, Error> {
         let mut warnings = Vec::new();
-        let site = find::project(path, &mut warnings)?;
-        let mut reading = (site.read)(&site)?;
+        let location = find::project(path, &mut warnings)?;
+        let mut reading = (location.read)(&location)?;
         reading.check_version();
-        let assignments = scripts::scan(&site.root, &mut reading, scripts);
         warnings.append(&mut reading.warnings);
+        let assignments = scripts::scan(
+            &location.root,
+            &reading.dialect,
+            &mut reading.profile,
+            scripts,
+            &mut warnings,
+        );
         let warnings = warnings.iter().map(|warning| one_line(warning)).collect();
         Ok(Self { profile: reading.profile, version: reading.version, warnings, assignments })
     }

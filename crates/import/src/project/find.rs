@@ -1,15 +1,14 @@
 //! Finds the project that a path means.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use serde_json::Value as Json;
 use substep_base::Source;
 use substep_compat::Error;
 
-use super::folder::{Folder, has_extension, is_foreign, is_named, lowercase_name};
-use super::reading::Reading;
+use super::location::Location;
 use super::{cocos, godot, unity, unreal, web};
+use crate::files::{Folder, has_extension, is_foreign, is_named, lowercase_name, parent};
 
 /// How far below a folder that is no project itself one is looked for.
 const MAX_DEPTH: usize = 4;
@@ -21,28 +20,6 @@ const CACHES: [&str; 6] =
 const SETTINGS_FOLDERS: [&str; 6] =
     ["projectsettings", "config", "settings", "v2", "packages", "src"];
 const MARKERS: &str = "name the folder that holds settings/ and package.json (Cocos Creator 3), project.json (Cocos Creator 2), src/settings.json (a built Cocos game), ProjectSettings/ (Unity), project.godot, a .uproject, config.json (PlayCanvas), or a package.json that depends on @galacean/engine";
-
-type Read = fn(&Site) -> Result<Reading, Error>;
-
-/// A project that was found, and not yet read.
-pub(super) struct Site {
-    pub(super) root: Folder,
-    /// The file or folder with its settings. Each reader says which it expects.
-    pub(super) settings: PathBuf,
-    pub(super) read: Read,
-    /// It is a project's output, which yields to any source project nearby.
-    built: bool,
-}
-
-impl Site {
-    pub(super) fn new(root: &Folder, settings: PathBuf, read: Read) -> Self {
-        Self { root: root.clone(), settings, read, built: false }
-    }
-
-    pub(super) fn built(self) -> Self {
-        Self { built: true, ..self }
-    }
-}
 
 /// Whether `path` is named like a project's settings file, and so is no preset file.
 ///
@@ -58,7 +35,7 @@ pub fn is_project_file(path: &Path) -> bool {
         || is_named(path, "ProjectVersion.txt")
 }
 
-pub(super) fn project(path: &Path, warnings: &mut Vec<String>) -> Result<Site, Error> {
+pub(super) fn project(path: &Path, warnings: &mut Vec<String>) -> Result<Location, Error> {
     let name = path.display().to_string();
     let metadata = fs::metadata(path).map_err(|cause| Source::unreadable(&name, &cause))?;
     if !metadata.is_dir() {
@@ -66,18 +43,19 @@ pub(super) fn project(path: &Path, warnings: &mut Vec<String>) -> Result<Site, E
     }
     fs::read_dir(path).map_err(|cause| Source::unreadable(&name, &cause))?;
     let top = Folder(path.to_owned());
-    if let Some(site) = around(path) {
-        return Ok(site);
+    if let Some(location) = around(path) {
+        return Ok(location);
     }
-    if let Some(site) = recognise(&top)? {
-        return Ok(site);
+    if let Some(location) = recognise(&top)? {
+        return Ok(location);
     }
-    let mut sites = below(&top)?;
-    let names: Vec<String> = sites.iter().map(|site| top.name_of(&site.root.0)).collect();
-    match sites.pop() {
-        Some(site) if sites.is_empty() => {
+    let mut locations = below(&top)?;
+    let names: Vec<String> =
+        locations.iter().map(|location| top.name_of(&location.root.0)).collect();
+    match locations.pop() {
+        Some(location) if locations.is_empty() => {
             warnings.push(format!("the project is in the subfolder {}", names[0]));
-            Ok(site)
+            Ok(location)
         }
         Some(_) => {
             let listed = names[..names.len().min(MAX_LISTED)].join(", ");
@@ -96,26 +74,26 @@ pub(super) fn project(path: &Path, warnings: &mut Vec<String>) -> Result<Site, E
 }
 
 /// The project whose root is `root`.
-fn recognise(root: &Folder) -> Result<Option<Site>, Error> {
+fn recognise(root: &Folder) -> Result<Option<Location>, Error> {
     for detect in [godot::detect, unreal::detect, unity::detect] {
-        if let Some(site) = detect(root) {
-            return Ok(Some(site));
+        if let Some(location) = detect(root) {
+            return Ok(Some(location));
         }
     }
-    cocos::detect(root)?.map_or_else(|| web::detect(root), |site| Ok(Some(site)))
+    cocos::detect(root)?.map_or_else(|| web::detect(root), |location| Ok(Some(location)))
 }
 
 /// The project whose settings the folder at `path` holds.
-fn around(path: &Path) -> Option<Site> {
+fn around(path: &Path) -> Option<Location> {
     let is_inner = |folder: &Path| SETTINGS_FOLDERS.contains(&lowercase_name(folder).as_str());
     let real = path.canonicalize().ok()?;
     let root = real.ancestors().find(|folder| !is_inner(folder)).filter(|root| *root != real)?;
-    let site = recognise(&Folder(root.to_owned())).ok()??;
-    site.settings.starts_with(&real).then_some(site)
+    let location = recognise(&Folder(root.to_owned())).ok()??;
+    location.settings.starts_with(&real).then_some(location)
 }
 
-fn below(top: &Folder) -> Result<Vec<Site>, Error> {
-    let (mut sites, mut level, mut seen) = (Vec::new(), vec![top.clone()], 0);
+fn below(top: &Folder) -> Result<Vec<Location>, Error> {
+    let (mut locations, mut level, mut seen) = (Vec::new(), vec![top.clone()], 0);
     for _ in 0..MAX_DEPTH {
         let inside = std::mem::take(&mut level).into_iter().flat_map(|folder| folder.list(""));
         for path in inside.filter(|path| path.is_dir() && !path.is_symlink()) {
@@ -132,64 +110,39 @@ fn below(top: &Folder) -> Result<Vec<Site>, Error> {
             }
             let folder = Folder(path);
             match recognise(&folder)? {
-                Some(site) => sites.push(site),
+                Some(location) => locations.push(location),
                 None => level.push(folder),
             }
         }
     }
-    if sites.iter().any(|site| !site.built) {
-        sites.retain(|site| !site.built);
+    if locations.iter().any(|location| !location.built) {
+        locations.retain(|location| !location.built);
     }
-    Ok(sites)
+    Ok(locations)
 }
 
-fn from_file(path: &Path) -> Result<Site, Error> {
+fn from_file(path: &Path) -> Result<Location, Error> {
     // The folders above tell what the file belongs to, so their names are needed.
     let named = path.ancestors().take(MAX_DEPTH).all(|part| part.file_name().is_some());
     let folder = parent(path);
     let folder = Folder(if named { folder } else { folder.canonicalize().unwrap_or(folder) });
     let path = folder.0.join(path.file_name().unwrap_or_default());
-    let site = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("godot") => Some(godot::site(&folder, path.clone())),
-        Some("uproject" | "ini") => Some(unreal::site_of_file(&path)),
-        Some("asset" | "txt") => Some(unity::site_of_file(&path)),
-        Some("js") => match cocos::site_of_script(&path) {
+    let location = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("godot") => Some(godot::location(&folder, path.clone())),
+        Some("uproject" | "ini") => Some(unreal::locate_file(&path)),
+        Some("asset" | "txt") => Some(unity::locate_file(&path)),
+        Some("js") => match cocos::locate_script(&path) {
             None if is_named(&path, "__settings__.js") => web::detect(&folder)?,
-            site => site,
+            location => location,
         },
         Some("json") => {
             let json = folder.open(&path)?.object()?;
-            cocos::site_of_file(&path, &json)?.or_else(|| web::site_of_file(&path, &json))
+            cocos::locate_file(&path, &json)?.or_else(|| web::locate_file(&path, &json))
         }
         _ => None,
     };
-    site.ok_or_else(|| {
+    location.ok_or_else(|| {
         let error = Error::new("this is no settings file of a game project");
         error.in_file(path.display().to_string()).with_help(MARKERS)
     })
-}
-
-/// The folder that holds `path`, also where `path` is a bare name.
-pub(super) fn parent(path: &Path) -> PathBuf {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref()).to_owned()
-}
-
-/// The root of a project that keeps the file `path` in its folder `name`. A file that was copied
-/// out of there has only its own folder.
-pub(super) fn root_above(path: &Path, name: &str) -> Folder {
-    let folder = parent(path);
-    Folder(if is_named(&folder, name) { parent(&folder) } else { folder })
-}
-
-/// The JSON object at `relative`, if its text bears `telltale`. Such file names are common in
-/// other software, whose files may be anything.
-pub(super) fn marker(
-    root: &Folder,
-    relative: &str,
-    telltale: &str,
-) -> Result<Option<(PathBuf, Json)>, Error> {
-    let Some(path) = root.file(relative) else { return Ok(None) };
-    let file = root.open(&path).ok();
-    let file = file.filter(|file| file.text().to_ascii_lowercase().contains(telltale));
-    file.map(|file| Ok((path, file.object()?))).transpose()
 }

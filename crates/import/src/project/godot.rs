@@ -6,11 +6,10 @@ use std::path::PathBuf;
 
 use substep_compat::Error;
 
-use super::file::{File, RESTORE, unquoted};
-use super::find::Site;
-use super::folder::Folder;
+use super::location::Location;
 use super::reading::Reading;
 use super::scripts::Dialect;
+use crate::files::{File, Folder, RESTORE, unquoted};
 use config::Entry;
 
 const TICKS: &str = "physics_ticks_per_second";
@@ -24,24 +23,24 @@ const KEYS: [(&str, &str, u32); 5] = [
     ("delta_smoothing", "application/run/delta_smoothing", 3),
 ];
 
-pub(super) fn detect(root: &Folder) -> Option<Site> {
-    Some(site(root, root.file("project.godot")?))
+pub(super) fn detect(root: &Folder) -> Option<Location> {
+    Some(location(root, root.file("project.godot")?))
 }
 
-pub(super) fn site(root: &Folder, settings: PathBuf) -> Site {
-    Site::new(root, settings, read)
+pub(super) fn location(root: &Folder, settings: PathBuf) -> Location {
+    Location::new(root, settings, read)
 }
 
-fn read(site: &Site) -> Result<Reading, Error> {
+fn read(location: &Location) -> Result<Reading, Error> {
     let mut reading = Reading::new("godot", Dialect::GODOT)?;
-    let file = site.root.open(&site.settings)?;
+    let file = location.root.open(&location.settings)?;
     let entries = config::parse(&file, &mut reading.warnings)?;
     if entries.is_empty() {
         return Err(file.error("the file holds no settings", "restore it from version control"));
     }
     let major = version(&mut reading, &file, &entries)?;
     store(&mut reading, &file, &entries, major)?;
-    if let Some(file) = site.root.read("override.cfg")? {
+    if let Some(file) = location.root.read("override.cfg")? {
         let entries = config::parse(&file, &mut reading.warnings)?;
         store(&mut reading, &file, &entries, major)?;
     }

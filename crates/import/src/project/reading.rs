@@ -3,8 +3,8 @@
 use serde_json::Value as Json;
 use substep_compat::{Error, Origin, Profile, SettingType, Value};
 
-use super::file::{File, vector};
 use super::scripts::Dialect;
+use crate::files::{File, vector};
 
 /// More characters than any version has.
 const MAX_VERSION: usize = 32;

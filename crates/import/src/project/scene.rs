@@ -15,7 +15,7 @@ use substep_compat::Error;
 use substep_model::Scene;
 
 use super::cocos::assets::Assets;
-use super::file::File;
+use crate::files::File;
 use bodies::Collector;
 use document::Document;
 use item::Object;

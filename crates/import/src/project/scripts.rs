@@ -3,23 +3,32 @@
 mod code;
 mod constant;
 mod dialect;
-mod files;
 mod finder;
 mod lexer;
 mod names;
 mod search;
+mod sources;
 
 use std::collections::HashMap;
 
 use substep_compat::{Origin, Profile, Value};
 
-use super::Scripts;
-use super::folder::Folder;
-use super::reading::Reading;
+use crate::files::Folder;
 use constant::Constant;
 use finder::Found;
 
 pub(super) use dialect::Dialect;
+
+/// What to do about the settings that a project's scripts assign.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scripts {
+    /// Warn of each assignment, and apply none.
+    #[default]
+    Warn,
+    /// Warn of each, and apply those that are constant and do not conflict.
+    Apply,
+}
 
 /// A place where a script changes one of the engine's settings.
 ///
@@ -74,9 +83,14 @@ impl Assignment {
 }
 
 /// Finds the assignments, warns of each, and applies those that `mode` allows.
-pub(super) fn scan(root: &Folder, reading: &mut Reading, mode: Scripts) -> Vec<Assignment> {
-    let Reading { profile, warnings, dialect, .. } = reading;
-    let scripts = files::list(root, dialect, warnings);
+pub(super) fn scan(
+    root: &Folder,
+    dialect: &Dialect,
+    profile: &mut Profile,
+    mode: Scripts,
+    warnings: &mut Vec<String>,
+) -> Vec<Assignment> {
+    let scripts = sources::list(root, dialect, warnings);
     let found = scripts.iter().zip(search::search(&scripts, dialect, warnings));
     let mut assignments: Vec<Assignment> = found
         .flat_map(|(script, found)| found.into_iter().map(|it| Assignment::new(&script.name, it)))

@@ -4,44 +4,43 @@ use std::path::Path;
 
 use substep_compat::{Error, Value};
 
-use super::file::{File, RESTORE, unquoted};
-use super::find::{Site, parent, root_above};
-use super::folder::{Folder, is_named};
+use super::location::{Location, root_above};
 use super::reading::Reading;
 use super::scripts::Dialect;
+use crate::files::{File, Folder, RESTORE, is_named, parent, unquoted};
 
 const TIME: &str = "TimeManager.asset";
 const DYNAMICS: &str = "DynamicsManager.asset";
 const VERSION: &str = "ProjectVersion.txt";
 
-pub(super) fn detect(root: &Folder) -> Option<Site> {
+pub(super) fn detect(root: &Folder) -> Option<Location> {
     let settings = Folder(root.find("ProjectSettings")?);
     let known = [TIME, DYNAMICS, VERSION].iter().any(|name| settings.find(name).is_some());
-    known.then(|| Site::new(root, time_manager(&settings), read))
+    known.then(|| Location::new(root, time_manager(&settings), read))
 }
 
 fn time_manager(settings: &Folder) -> std::path::PathBuf {
     settings.find(TIME).unwrap_or_else(|| settings.0.join(TIME))
 }
 
-pub(super) fn site_of_file(path: &Path) -> Site {
+pub(super) fn locate_file(path: &Path) -> Location {
     let folder = Folder(parent(path));
     // A copy of the time settings may have any name.
     let is_time = is_named(path, TIME)
         || folder.open(path).is_ok_and(|file| file.text().contains("TimeManager:"));
     let time = if is_time { path.to_owned() } else { time_manager(&folder) };
-    Site::new(&root_above(path, "ProjectSettings"), time, read)
+    Location::new(&root_above(path, "ProjectSettings"), time, read)
 }
 
-fn read(site: &Site) -> Result<Reading, Error> {
-    let (root, settings) = (&site.root, Folder(parent(&site.settings)));
-    if !site.settings.exists() {
+fn read(location: &Location) -> Result<Reading, Error> {
+    let (root, settings) = (&location.root, Folder(parent(&location.settings)));
+    if !location.settings.exists() {
         return Err(Error::new("the project's time settings are missing")
-            .in_file(site.settings.display().to_string())
+            .in_file(location.settings.display().to_string())
             .with_help("restore the file, or use the preset `unity` for the engine's defaults"));
     }
     let mut reading = Reading::new("unity", Dialect::UNITY)?;
-    read_time(&mut reading, &root.open(&site.settings)?)?;
+    read_time(&mut reading, &root.open(&location.settings)?)?;
     match settings.find(DYNAMICS) {
         Some(path) => read_dynamics(&mut reading, &root.open(&path)?)?,
         None => reading.warn(format!("{DYNAMICS} is missing, so the default gravity is assumed")),

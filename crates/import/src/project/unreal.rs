@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use substep_compat::{Error, SettingType, Value};
 
-use super::file::{File, RESTORE, get_text, unquoted};
-use super::find::{Site, root_above};
-use super::folder::{Folder, has_extension, is_foreign, lowercase_name};
+use super::location::{Location, root_above};
 use super::reading::Reading;
 use super::scripts::Dialect;
+use crate::files::{
+    File, Folder, RESTORE, get_text, has_extension, is_foreign, lowercase_name, unquoted,
+};
 
 const INI: &str = "Config/DefaultEngine.ini";
 const PHYSICS: &str = "/script/engine.physicssettings";
@@ -18,38 +19,38 @@ const ENGINE: &str = "/script/engine.engine";
 /// Each value and its line, by section and key in lower case.
 type Ini<'a> = BTreeMap<&'static str, BTreeMap<String, (&'a str, usize)>>;
 
-pub(super) fn detect(root: &Folder) -> Option<Site> {
-    (root.file(INI).is_some() || descriptor(root).is_some()).then(|| site(root))
+pub(super) fn detect(root: &Folder) -> Option<Location> {
+    (root.file(INI).is_some() || descriptor(root).is_some()).then(|| location(root))
 }
 
-fn site(root: &Folder) -> Site {
-    Site::new(root, root.find(INI).unwrap_or_else(|| root.0.join(INI)), read)
+fn location(root: &Folder) -> Location {
+    Location::new(root, root.find(INI).unwrap_or_else(|| root.0.join(INI)), read)
 }
 
-pub(super) fn site_of_file(path: &Path) -> Site {
+pub(super) fn locate_file(path: &Path) -> Location {
     let root = root_above(path, "Config");
     let is_another = has_extension(path, "uproject")
         || lowercase_name(path).starts_with("default") && root.file(INI).is_some();
-    if is_another { site(&root) } else { Site::new(&root, path.to_owned(), read) }
+    if is_another { location(&root) } else { Location::new(&root, path.to_owned(), read) }
 }
 
 fn descriptor(root: &Folder) -> Option<PathBuf> {
     root.list("").into_iter().find(|path| has_extension(path, "uproject") && !is_foreign(path))
 }
 
-fn read(site: &Site) -> Result<Reading, Error> {
-    let root = &site.root;
+fn read(location: &Location) -> Result<Reading, Error> {
+    let root = &location.root;
     let mut reading = Reading::new("unreal", Dialect::UNREAL)?;
     if let Some(path) = descriptor(root) {
         reading.set_version(get_text(&root.open(&path)?.object()?, "EngineAssociation"));
     }
-    if !site.settings.exists() {
+    if !location.settings.exists() {
         reading.warn(format!("{INI} is missing, so the default settings are assumed"));
         return Ok(reading);
     }
-    let file = root.open(&site.settings)?;
+    let file = root.open(&location.settings)?;
     let ini = parse(&file)?;
-    if !ini.contains_key(PHYSICS) && !lowercase_name(&site.settings).contains("engine") {
+    if !ini.contains_key(PHYSICS) && !lowercase_name(&location.settings).contains("engine") {
         let cause = "this file has no [/Script/Engine.PhysicsSettings] section";
         return Err(file.error(cause, "name the project's folder, or its Config/DefaultEngine.ini"));
     }
@@ -64,15 +65,15 @@ fn read(site: &Site) -> Result<Reading, Error> {
             file.name
         ));
     }
-    warn_of_platforms(&mut reading, site);
+    warn_of_platforms(&mut reading, location);
     Ok(reading)
 }
 
 /// `Config/Android/AndroidEngine.ini` and its like override the settings on one platform.
-fn warn_of_platforms(reading: &mut Reading, site: &Site) {
-    let paths = site.root.list("Config").into_iter().flat_map(|folder| Folder(folder).list(""));
+fn warn_of_platforms(reading: &mut Reading, location: &Location) {
+    let paths = location.root.list("Config").into_iter().flat_map(|folder| Folder(folder).list(""));
     for path in paths.filter(|path| lowercase_name(path).ends_with("engine.ini")) {
-        let Ok(file) = site.root.open(&path) else { continue };
+        let Ok(file) = location.root.open(&path) else { continue };
         for (setting, value, line) in stored(reading, &parse(&file).unwrap_or_default()) {
             let (name, value) =
                 (&file.name, value.to_string().chars().take(24).collect::<String>());

@@ -5,11 +5,10 @@ use std::path::Path;
 use serde_json::Value as Json;
 use substep_compat::Error;
 
-use super::file::{File, get, get_text};
-use super::find::{Site, marker, parent};
-use super::folder::{Folder, lowercase_name};
+use super::location::{Location, marker};
 use super::reading::Reading;
 use super::scripts::Dialect;
+use crate::files::{File, Folder, get, get_text, lowercase_name, parent};
 
 /// Each engine's package, its preset, and its scripts.
 const PACKAGES: [(&str, &str, Dialect); 3] = [
@@ -19,7 +18,7 @@ const PACKAGES: [(&str, &str, Dialect); 3] = [
 ];
 const GRAVITY: &str = "settings.physics.gravity";
 
-pub(super) fn detect(root: &Folder) -> Result<Option<Site>, Error> {
+pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
     let markers = [
         ("config.json", "application_properties"),
         ("package.json", "galacean"),
@@ -27,14 +26,14 @@ pub(super) fn detect(root: &Folder) -> Result<Option<Site>, Error> {
     ];
     for (name, telltale) in markers {
         let found = marker(root, name, telltale)?;
-        if let Some(site) = found.and_then(|(path, json)| site_of_file(&path, &json)) {
-            return Ok(Some(site));
+        if let Some(location) = found.and_then(|(path, json)| locate_file(&path, &json)) {
+            return Ok(Some(location));
         }
     }
     Ok(None)
 }
 
-pub(super) fn site_of_file(path: &Path, json: &Json) -> Option<Site> {
+pub(super) fn locate_file(path: &Path, json: &Json) -> Option<Location> {
     let read = if get(json, "application_properties").is_some() {
         read_export
     } else if get(json, "entities").is_some() && get(json, "settings").is_some() {
@@ -42,7 +41,7 @@ pub(super) fn site_of_file(path: &Path, json: &Json) -> Option<Site> {
     } else {
         dependency(json).map(|_| read_package)?
     };
-    Some(Site::new(&Folder(parent(path)), path.to_owned(), read))
+    Some(Location::new(&Folder(parent(path)), path.to_owned(), read))
 }
 
 /// The engine that `package` depends on, as its index in [`PACKAGES`], and the range of versions.
@@ -53,15 +52,15 @@ fn dependency(package: &Json) -> Option<(usize, &Json)> {
     })
 }
 
-fn read_package(site: &Site) -> Result<Reading, Error> {
-    let file = site.root.open(&site.settings)?;
+fn read_package(location: &Location) -> Result<Reading, Error> {
+    let file = location.root.open(&location.settings)?;
     let package = file.object()?;
     let (index, range) =
         dependency(&package).ok_or_else(|| file.misshapen("dependencies", "there"))?;
     let (name, preset, dialect) = PACKAGES[index];
     let mut reading = Reading::new(preset, dialect)?;
     // A range says only where the versions start, so what is installed is the better witness.
-    let installed = site.root.read(&format!("node_modules/{name}/package.json"));
+    let installed = location.root.read(&format!("node_modules/{name}/package.json"));
     let installed = installed.ok().flatten().and_then(|file| file.object().ok());
     reading
         .set_version(installed.as_ref().and_then(|it| get_text(it, "version")).or(range.as_str()));
@@ -79,17 +78,18 @@ fn playcanvas(root: &Folder) -> Result<Reading, Error> {
     Ok(reading)
 }
 
-fn read_scene(site: &Site) -> Result<Reading, Error> {
-    let (mut reading, file) = (playcanvas(&site.root)?, site.root.open(&site.settings)?);
+fn read_scene(location: &Location) -> Result<Reading, Error> {
+    let (mut reading, file) =
+        (playcanvas(&location.root)?, location.root.open(&location.settings)?);
     reading.store_member("gravity", &file, &file.object()?, GRAVITY)?;
     Ok(reading)
 }
 
 /// Each scene stores its own gravity. The one that the game starts with counts.
-fn read_export(site: &Site) -> Result<Reading, Error> {
-    let (root, mut reading) = (&site.root, playcanvas(&site.root)?);
+fn read_export(location: &Location) -> Result<Reading, Error> {
+    let (root, mut reading) = (&location.root, playcanvas(&location.root)?);
     let mut first: Option<String> = None;
-    for url in scene_urls(root, &root.open(&site.settings)?)? {
+    for url in scene_urls(root, &root.open(&location.settings)?)? {
         let Some(file) = root.read(&url)? else {
             reading.warn(format!("the scene {url} is missing, so its gravity is unknown"));
             continue;

@@ -47,3 +47,14 @@ fn a_folder_of_several_projects_lists_them() {
     let error = Project::open(folder.path(), Scripts::Warn).unwrap_err();
     assert_eq!(error.message(), "this folder holds 2 projects: a, b");
 }
+
+#[test]
+fn lines_that_end_in_a_lone_carriage_return_hide_nothing() {
+    let files = [
+        ("Config/DefaultEngine.ini", "[/Script/Engine.PhysicsSettings]\rMaxSubsteps=4\r"),
+        ("Source/A.cpp", "// Finer.\rUPhysicsSettings::Get()->bSubstepping = true;\r"),
+    ];
+    let project = Project::open(folder(&[], &files).path(), Scripts::Apply).unwrap();
+    assert_eq!(crate::summary(&project), "unreal bSubstepping=true MaxSubsteps=4");
+    assert_eq!(project.assignments[0].line, 2);
+}

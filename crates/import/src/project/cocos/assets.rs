@@ -7,9 +7,7 @@ use std::path::{Path, PathBuf};
 use substep_compat::Error;
 use walkdir::DirEntry;
 
-use crate::project::file::{File, get, get_text, number};
-use crate::project::find::parent;
-use crate::project::folder::{Folder, has_extension, is_named, walk};
+use crate::files::{File, Folder, get, get_text, has_extension, is_named, number, parent, walk};
 
 pub(in crate::project) struct Assets {
     root: Folder,

@@ -6,13 +6,12 @@ use serde_json::Value as Json;
 use substep_compat::Error;
 
 use super::physics;
-use crate::project::file::{get, get_text};
-use crate::project::find::{Site, marker, root_above};
-use crate::project::folder::{Folder, lowercase_name};
+use crate::files::{Folder, get, get_text, lowercase_name};
+use crate::project::location::{Location, marker, root_above};
 use crate::project::reading::Reading;
 use crate::project::scripts::Dialect;
 
-pub(super) fn detect(root: &Folder) -> Result<Option<Site>, Error> {
+pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
     let mut found = Vec::new();
     for path in hashed(root, "src", "settings", "json") {
         let name = root.name_of(&path);
@@ -24,7 +23,7 @@ pub(super) fn detect(root: &Folder) -> Result<Option<Site>, Error> {
         }
     }
     let settings = live(root, found, "application")?;
-    Ok(settings.map(|settings| Site::new(root, settings, read).built()))
+    Ok(settings.map(|settings| Location::new(root, settings, read).built()))
 }
 
 fn is_settings(json: &Json) -> bool {
@@ -34,8 +33,8 @@ fn is_settings(json: &Json) -> bool {
     names_backend || flat || get(json, "CocosEngine").is_some()
 }
 
-pub(super) fn site_of_file(path: &Path, json: &Json) -> Option<Site> {
-    is_settings(json).then(|| Site::new(&root_above(path, "src"), path.to_owned(), read))
+pub(super) fn locate_file(path: &Path, json: &Json) -> Option<Location> {
+    is_settings(json).then(|| Location::new(&root_above(path, "src"), path.to_owned(), read))
 }
 
 /// The files `stem.extension` and `stem.<hash>.extension` in `folder`.
@@ -66,8 +65,8 @@ fn live(root: &Folder, mut found: Vec<PathBuf>, loader: &str) -> Result<Option<P
         .with_help("name the one that the game loads"))
 }
 
-fn read(site: &Site) -> Result<Reading, Error> {
-    let file = site.root.open(&site.settings)?;
+fn read(location: &Location) -> Result<Reading, Error> {
+    let file = location.root.open(&location.settings)?;
     let json = file.object()?;
     let module = file.member(&json, "physics.physicsEngine")?.map(|module| {
         let name = module.as_str().map(|name| name.trim().to_ascii_lowercase());
@@ -85,6 +84,6 @@ fn read(site: &Site) -> Result<Reading, Error> {
         }
     };
     reading.set_version(get_text(&json, "CocosEngine"));
-    physics::store(&mut reading, &site.root, &file, &json)?;
+    physics::store(&mut reading, &location.root, &file, &json)?;
     Ok(reading)
 }

@@ -6,20 +6,19 @@ use serde_json::Value as Json;
 use substep_compat::Error;
 
 use super::physics;
-use crate::project::file::{File, get, get_text};
-use crate::project::find::{Site, marker, parent};
-use crate::project::folder::{Folder, is_named, lowercase_name};
+use crate::files::{File, Folder, get, get_text, is_named, lowercase_name, parent};
+use crate::project::location::{Location, marker};
 use crate::project::reading::Reading;
 use crate::project::scripts::Dialect;
 
-pub(super) fn detect(root: &Folder) -> Result<Option<Site>, Error> {
+pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
     if live_layout(root).is_some() {
-        return Ok(Some(site(root)));
+        return Ok(Some(location(root)));
     }
     let package = marker(root, "package.json", "\"uuid\"")?;
     let package =
         package.map_or_else(|| marker(root, "package.json", "\"creator\""), |p| Ok(Some(p)))?;
-    Ok(package.filter(|(_, json)| is_package(json)).map(|_| site(root)))
+    Ok(package.filter(|(_, json)| is_package(json)).map(|_| location(root)))
 }
 
 fn is_package(json: &Json) -> bool {
@@ -31,9 +30,9 @@ fn creator_version(package: &Json) -> Option<&str> {
 }
 
 /// Its settings are a `project.json`, which need not exist.
-fn site(root: &Folder) -> Site {
+fn location(root: &Folder) -> Location {
     let packages = live_layout(root).unwrap_or_else(|| root.0.join("settings/v2/packages"));
-    Site::new(root, project_json(packages), read)
+    Location::new(root, project_json(packages), read)
 }
 
 fn project_json(packages: PathBuf) -> PathBuf {
@@ -41,20 +40,20 @@ fn project_json(packages: PathBuf) -> PathBuf {
     packages.find("project.json").unwrap_or_else(|| packages.0.join("project.json"))
 }
 
-pub(super) fn site_of_file(path: &Path, json: &Json) -> Option<Site> {
+pub(super) fn locate_file(path: &Path, json: &Json) -> Option<Location> {
     let folder = parent(path);
     if is_package(json) {
-        return Some(site(&Folder(folder)));
+        return Some(location(&Folder(folder)));
     }
     let settings = parent(&parent(&folder));
     let in_place = is_named(&folder, "packages") && is_named(&settings, "settings");
     let root = Folder(if in_place { parent(&settings) } else { folder.clone() });
     let has = |key| get(json, key).is_some();
     if has("physics") || has("__version__") && is_named(path, "project.json") {
-        return Some(Site::new(&root, path.to_owned(), read));
+        return Some(Location::new(&root, path.to_owned(), read));
     }
     (in_place || has("__version__") && has("modules"))
-        .then(|| Site::new(&root, project_json(folder), read))
+        .then(|| Location::new(&root, project_json(folder), read))
 }
 
 /// The `packages` folder that the editor reads. Older ones survive upgrades, with stale values.
@@ -68,8 +67,8 @@ fn live_layout(root: &Folder) -> Option<PathBuf> {
     layouts.max().map(|(_, packages)| packages)
 }
 
-fn read(site: &Site) -> Result<Reading, Error> {
-    let (root, packages) = (&site.root, Folder(parent(&site.settings)));
+fn read(location: &Location) -> Result<Reading, Error> {
+    let (root, packages) = (&location.root, Folder(parent(&location.settings)));
     let engine = packages.find("engine.json").map(|path| root.open(&path)).transpose()?;
     let modules = engine.as_ref().map(modules).transpose()?.flatten();
     let mut reading = match (&engine, &modules) {
@@ -88,11 +87,11 @@ fn read(site: &Site) -> Result<Reading, Error> {
         let name = root.name_of(&packages.0.join("engine.json"));
         reading.warn(format!("{name} is missing, so the default backend, Bullet, is assumed"));
     }
-    if site.settings.exists() {
-        let file = root.open(&site.settings)?;
+    if location.settings.exists() {
+        let file = root.open(&location.settings)?;
         physics::store(&mut reading, root, &file, &file.object()?)?;
     } else {
-        let name = root.name_of(&site.settings);
+        let name = root.name_of(&location.settings);
         reading.warn(format!("{name} is missing, so the default settings are assumed"));
     }
     Ok(reading)

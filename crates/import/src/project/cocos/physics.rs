@@ -4,8 +4,7 @@ use serde_json::Value as Json;
 use substep_compat::{Error, Origin};
 
 use super::assets::{Assets, Material};
-use crate::project::file::{File, get};
-use crate::project::folder::Folder;
+use crate::files::{File, Folder, get};
 use crate::project::reading::Reading;
 use crate::project::scripts::Dialect;
 

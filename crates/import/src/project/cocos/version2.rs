@@ -7,20 +7,19 @@ use serde_json::Value as Json;
 use substep_compat::Error;
 
 use super::built::hashed;
-use crate::project::file::{get, get_text};
-use crate::project::find::{Site, marker, parent, root_above};
-use crate::project::folder::{Folder, is_named};
+use crate::files::{Folder, get, get_text, is_named, parent};
+use crate::project::location::{Location, marker, root_above};
 use crate::project::reading::Reading;
 use crate::project::scripts::Dialect;
 
-pub(super) fn detect(root: &Folder) -> Result<Option<Site>, Error> {
+pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
     if let Some((path, json)) = marker(root, "project.json", "cocos")?
         && is_project(&json)
     {
-        return Ok(Some(Site::new(root, path, read)));
+        return Ok(Some(Location::new(root, path, read)));
     }
     let scripts = hashed(root, "src", "settings", "js");
-    Ok(scripts.iter().find_map(|path| site_of_script(path)))
+    Ok(scripts.iter().find_map(|path| locate_script(path)))
 }
 
 fn is_project(json: &Json) -> bool {
@@ -28,25 +27,25 @@ fn is_project(json: &Json) -> bool {
     ["cocos-creator-js", "cocos2d-html5"].iter().any(|name| name.eq_ignore_ascii_case(engine))
 }
 
-pub(super) fn site_of_file(path: &Path, json: &Json) -> Result<Option<Site>, Error> {
+pub(super) fn locate_file(path: &Path, json: &Json) -> Result<Option<Location>, Error> {
     let folder = parent(path);
     if is_project(json) {
-        return Ok(Some(Site::new(&Folder(folder), path.to_owned(), read)));
+        return Ok(Some(Location::new(&Folder(folder), path.to_owned(), read)));
     }
     if is_named(&folder, "settings") { detect(&Folder(parent(&folder))) } else { Ok(None) }
 }
 
 /// The built game whose `settings.js` is at `path`.
-pub(in crate::project) fn site_of_script(path: &Path) -> Option<Site> {
+pub(in crate::project) fn locate_script(path: &Path) -> Option<Location> {
     let root = root_above(path, "src");
     let is_settings = root.open(path).ok()?.text().contains("_CCSettings");
-    is_settings.then(|| Site::new(&root, path.to_owned(), read_built).built())
+    is_settings.then(|| Location::new(&root, path.to_owned(), read_built).built())
 }
 
-fn read(site: &Site) -> Result<Reading, Error> {
+fn read(location: &Location) -> Result<Reading, Error> {
     let mut reading = Reading::new("cocos-2.4", Dialect::cocos2(false))?;
-    reading.set_version(get_text(&site.root.open(&site.settings)?.object()?, "version"));
-    if let Some(file) = site.root.read("settings/project.json")? {
+    reading.set_version(get_text(&location.root.open(&location.settings)?.object()?, "version"));
+    if let Some(file) = location.root.read("settings/project.json")? {
         let json = file.object()?;
         let excluded = get(&json, "excluded-modules").and_then(Json::as_array);
         if excluded.is_some_and(|modules| modules.iter().any(|module| module == "Physics")) {
@@ -59,8 +58,8 @@ fn read(site: &Site) -> Result<Reading, Error> {
     Ok(reading)
 }
 
-fn read_built(site: &Site) -> Result<Reading, Error> {
-    let root = &site.root;
+fn read_built(location: &Location) -> Result<Reading, Error> {
+    let root = &location.root;
     let mut reading = Reading::new("cocos-2.4", Dialect::cocos2(true))?;
     let engines = ["cocos2d-js-min", "cocos2d-js"].map(|stem| hashed(root, "", stem, "js"));
     if let Some(engine) = engines.iter().flatten().find_map(|path| root.open(path).ok()) {

@@ -2,7 +2,7 @@
 
 use substep_compat::Error;
 
-use crate::project::file::{File, RESTORE};
+use crate::files::{File, RESTORE};
 
 pub(super) struct Entry<'a> {
     /// With its section, in lower case: `physics/common/physics_jitter_fix`.

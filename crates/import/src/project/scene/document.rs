@@ -4,8 +4,8 @@ use serde_json::Value as Json;
 use serde_json::value::RawValue;
 use substep_compat::Error;
 
+use crate::files::{File, get, get_text, number};
 use crate::json;
-use crate::project::file::{File, get, get_text, number};
 
 const SAVE_AGAIN: &str = "save it again in the editor, or restore it from version control";
 

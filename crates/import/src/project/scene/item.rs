@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use substep_compat::{Error, Value};
 
 use super::document::Document;
-use crate::project::file::{get, get_text, number, vector};
+use crate::files::{get, get_text, number, vector};
 
 /// An object of a file.
 #[derive(Clone)]

@@ -7,8 +7,8 @@ use substep_compat::Error;
 
 use super::document::Document;
 use super::item::{Item, Object};
+use crate::files::{get, get_text};
 use crate::project::cocos::assets::Assets;
-use crate::project::file::{get, get_text};
 
 /// Counting those within prefabs.
 const MAX_DEPTH: usize = 256;

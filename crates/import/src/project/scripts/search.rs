@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::code::Code;
 use super::constant::{Evaluator, Shared, SharedName, loosely};
 use super::dialect::Dialect;
-use super::files::{Script, mentions};
 use super::finder::{Found, find};
 use super::names::Names;
+use super::sources::{Script, mentions};
 
 /// Through how many shared constants, each naming the next, a value is followed. Each one costs
 /// another pass over the scripts.

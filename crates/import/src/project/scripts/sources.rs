@@ -11,7 +11,7 @@ use walkdir::DirEntry;
 use super::constant::loosely;
 use super::dialect::Dialect;
 use super::lexer::Language;
-use crate::project::folder::{Folder, is_named, lowercase_name, walk};
+use crate::files::{Folder, is_named, lowercase_name, walk, with_line_feeds};
 
 const MAX_BYTES: u64 = 32 << 20;
 /// Files whose scripts are within `<script>` elements.
@@ -26,7 +26,7 @@ pub(super) struct Script {
 
 impl Script {
     pub(super) fn read(&self) -> Result<String, Error> {
-        let text = Source::read(&self.path, MAX_BYTES)?.text;
+        let text = with_line_feeds(Source::read(&self.path, MAX_BYTES)?.text);
         Ok(if MARKUP.contains(&extension(&self.path).as_str()) {
             script_elements(&text)
         } else {

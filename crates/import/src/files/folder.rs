@@ -7,16 +7,14 @@ use substep_compat::Error;
 use walkdir::{DirEntry, WalkDir};
 
 use super::file::File;
-
-/// Folders that hold other people's code, wherever they are.
-const DEPENDENCIES: [&str; 3] = ["node_modules", "bower_components", "__MACOSX"];
+use super::path::{is_foreign, is_named};
 
 #[derive(Clone, Debug)]
-pub(super) struct Folder(pub(super) PathBuf);
+pub(crate) struct Folder(pub(crate) PathBuf);
 
 impl Folder {
     /// The existing path at `relative`, which is separated by `/`, in any letter case.
-    pub(super) fn find(&self, relative: &str) -> Option<PathBuf> {
+    pub(crate) fn find(&self, relative: &str) -> Option<PathBuf> {
         relative.split('/').filter(|part| !part.is_empty()).try_fold(self.0.clone(), |at, part| {
             let exact = at.join(part);
             if exact.exists() {
@@ -26,26 +24,26 @@ impl Folder {
         })
     }
 
-    pub(super) fn file(&self, relative: &str) -> Option<PathBuf> {
+    pub(crate) fn file(&self, relative: &str) -> Option<PathBuf> {
         self.find(relative).filter(|path| path.is_file())
     }
 
     /// What the folder at `relative` holds, in order.
-    pub(super) fn list(&self, relative: &str) -> Vec<PathBuf> {
+    pub(crate) fn list(&self, relative: &str) -> Vec<PathBuf> {
         self.find(relative).map(|folder| entries(&folder)).unwrap_or_default()
     }
 
     /// Reads the settings file at `relative`, if there is one.
-    pub(super) fn read(&self, relative: &str) -> Result<Option<File>, Error> {
+    pub(crate) fn read(&self, relative: &str) -> Result<Option<File>, Error> {
         self.find(relative).map(|path| self.open(&path)).transpose()
     }
 
-    pub(super) fn open(&self, path: &Path) -> Result<File, Error> {
+    pub(crate) fn open(&self, path: &Path) -> Result<File, Error> {
         File::read(path, self.name_of(path))
     }
 
     /// How reports name `path`: from this folder, and with `/` on every system.
-    pub(super) fn name_of(&self, path: &Path) -> String {
+    pub(crate) fn name_of(&self, path: &Path) -> String {
         let parts = path.strip_prefix(&self.0).unwrap_or(path).iter();
         parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
@@ -58,26 +56,9 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-pub(super) fn is_named(path: &Path, name: &str) -> bool {
-    path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name))
-}
-
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-pub(super) fn lowercase_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
-
-/// Whether `path` is hidden, or a store of dependencies.
-pub(super) fn is_foreign(path: &Path) -> bool {
-    lowercase_name(path).starts_with('.') || DEPENDENCIES.iter().any(|name| is_named(path, name))
-}
-
 /// The files below `top`, in order. It enters no folder that is foreign or that `skip` names, and
 /// no folder twice, so links cost nothing extra however they loop.
-pub(super) fn walk(
+pub(crate) fn walk(
     top: &Path,
     skip: impl Fn(&DirEntry) -> bool,
 ) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> {

@@ -1,0 +1,11 @@
+//! The folders and files of a game, for the readers of projects and of scenes alike.
+
+mod file;
+mod folder;
+mod member;
+mod path;
+
+pub(crate) use file::{File, RESTORE, unquoted, with_line_feeds};
+pub(crate) use folder::{Folder, walk};
+pub(crate) use member::{get, get_text, number, vector};
+pub(crate) use path::{has_extension, is_foreign, is_named, lowercase_name, parent};
