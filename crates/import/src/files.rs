@@ -1,10 +1,12 @@
 //! The folders and files of a game, for the readers of projects and of scenes alike.
 
+mod cocos;
 mod file;
 mod folder;
 mod member;
 mod path;
 
+pub(crate) use cocos::{cocos_modules, cocos_settings};
 pub(crate) use file::{File, RESTORE, unquoted, with_line_feeds};
 pub(crate) use folder::{Folder, walk};
 pub(crate) use member::{get, get_text, number, vector};

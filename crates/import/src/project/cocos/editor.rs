@@ -6,13 +6,13 @@ use serde_json::Value as Json;
 use substep_compat::Error;
 
 use super::physics;
-use crate::files::{File, Folder, get, get_text, is_named, lowercase_name, parent};
+use crate::files::{Folder, cocos_modules, cocos_settings, get, get_text, is_named, parent};
 use crate::project::location::{Location, marker};
 use crate::project::reading::Reading;
 use crate::project::scripts::Dialect;
 
 pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
-    if live_layout(root).is_some() {
+    if cocos_settings(root).is_some() {
         return Ok(Some(location(root)));
     }
     let package = marker(root, "package.json", "\"uuid\"")?;
@@ -31,7 +31,7 @@ fn creator_version(package: &Json) -> Option<&str> {
 
 /// Its settings are a `project.json`, which need not exist.
 fn location(root: &Folder) -> Location {
-    let packages = live_layout(root).unwrap_or_else(|| root.0.join("settings/v2/packages"));
+    let packages = cocos_settings(root).unwrap_or_else(|| root.0.join("settings/v2/packages"));
     Location::new(root, project_json(packages), read)
 }
 
@@ -56,21 +56,10 @@ pub(super) fn locate_file(path: &Path, json: &Json) -> Option<Location> {
         .then(|| Location::new(&root, project_json(folder), read))
 }
 
-/// The `packages` folder that the editor reads. Older ones survive upgrades, with stale values.
-fn live_layout(root: &Folder) -> Option<PathBuf> {
-    let layouts = root.list("settings").into_iter().filter_map(|layout| {
-        let name = lowercase_name(&layout);
-        let numbers = name.trim_start_matches('v').split('.').map(|part| part.parse::<u32>().ok());
-        let rank = (name.starts_with('v'), numbers.collect::<Option<Vec<_>>>()?);
-        Some((rank, Folder(layout).find("packages")?))
-    });
-    layouts.max().map(|(_, packages)| packages)
-}
-
 fn read(location: &Location) -> Result<Reading, Error> {
     let (root, packages) = (&location.root, Folder(parent(&location.settings)));
     let engine = packages.find("engine.json").map(|path| root.open(&path)).transpose()?;
-    let modules = engine.as_ref().map(modules).transpose()?.flatten();
+    let modules = engine.as_ref().map(cocos_modules).transpose()?.flatten();
     let mut reading = match (&engine, &modules) {
         (Some(file), Some(modules)) => physics::with_modules(modules, file, Dialect::cocos)?,
         _ => Reading::new("cocos", Dialect::cocos(false))?,
@@ -80,7 +69,7 @@ fn read(location: &Location) -> Result<Reading, Error> {
         // Beside `creator.version`, the top-level one is stale.
         reading.set_version(creator_version(&package).or_else(|| get_text(&package, "version")));
     }
-    if let Some(live) = live_layout(root).filter(|live| *live != packages.0) {
+    if let Some(live) = cocos_settings(root).filter(|live| *live != packages.0) {
         reading.warn(format!("the editor reads {}, not these settings", root.name_of(&live)));
     }
     if engine.is_none() {
@@ -95,24 +84,4 @@ fn read(location: &Location) -> Result<Reading, Error> {
         reading.warn(format!("{name} is missing, so the default settings are assumed"));
     }
     Ok(reading)
-}
-
-/// The engine modules that are on, or `None` for the default set. `cache` contradicts the list.
-fn modules(file: &File) -> Result<Option<Vec<String>>, Error> {
-    let json = file.object()?;
-    let chosen = file.member(&json, "modules.globalConfigKey")?.and_then(Json::as_str);
-    let configs = file.member(&json, "modules.configs")?;
-    let config = configs.and_then(|configs| {
-        let named = [chosen, Some("defaultConfig")].into_iter().flatten();
-        let first = configs.as_object().and_then(|all| all.values().next());
-        named.filter_map(|name| get(configs, name)).next().or(first)
-    });
-    let list = config.and_then(|config| get(config, "includeModules"));
-    let Some(list) = list.or(file.member(&json, "modules.includeModules")?) else {
-        return Ok(None);
-    };
-    let names = list.as_array().and_then(|list| {
-        list.iter().map(|name| Some(name.as_str()?.trim().to_ascii_lowercase())).collect()
-    });
-    names.map(Some).ok_or_else(|| file.misshapen("includeModules", "a list of names"))
 }

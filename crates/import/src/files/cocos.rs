@@ -1,0 +1,43 @@
+//! What both a Cocos Creator 3.x project and its scenes need of its settings.
+
+use std::path::PathBuf;
+
+use serde_json::Value as Json;
+use substep_compat::Error;
+
+use super::file::File;
+use super::folder::Folder;
+use super::member::get;
+use super::path::lowercase_name;
+
+/// The `packages` folder that the editor reads. Older ones survive upgrades, with stale values.
+pub(crate) fn cocos_settings(root: &Folder) -> Option<PathBuf> {
+    let layouts = root.list("settings").into_iter().filter_map(|layout| {
+        let name = lowercase_name(&layout);
+        let numbers = name.trim_start_matches('v').split('.').map(|part| part.parse::<u32>().ok());
+        let rank = (name.starts_with('v'), numbers.collect::<Option<Vec<_>>>()?);
+        Some((rank, Folder(layout).find("packages")?))
+    });
+    layouts.max().map(|(_, packages)| packages)
+}
+
+/// The engine modules that `engine.json` turns on, or `None` for the default set. Its `cache`
+/// contradicts the list, and is not read.
+pub(crate) fn cocos_modules(file: &File) -> Result<Option<Vec<String>>, Error> {
+    let json = file.object()?;
+    let chosen = file.member(&json, "modules.globalConfigKey")?.and_then(Json::as_str);
+    let configs = file.member(&json, "modules.configs")?;
+    let config = configs.and_then(|configs| {
+        let named = [chosen, Some("defaultConfig")].into_iter().flatten();
+        let first = configs.as_object().and_then(|all| all.values().next());
+        named.filter_map(|name| get(configs, name)).next().or(first)
+    });
+    let list = config.and_then(|config| get(config, "includeModules"));
+    let Some(list) = list.or(file.member(&json, "modules.includeModules")?) else {
+        return Ok(None);
+    };
+    let names = list.as_array().and_then(|list| {
+        list.iter().map(|name| Some(name.as_str()?.trim().to_ascii_lowercase())).collect()
+    });
+    names.map(Some).ok_or_else(|| file.misshapen("includeModules", "a list of names"))
+}
