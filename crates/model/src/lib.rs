@@ -4,6 +4,7 @@
 
 mod recording;
 mod scene;
+mod script;
 mod trace;
 
 pub use recording::{Recording, Track};
@@ -13,4 +14,5 @@ pub use scene::geometry::{Geometry, Id, Mesh, Terrain};
 pub use scene::joint::{Freedom, Joint, JointKind, Motor};
 pub use scene::polygon::Polygon;
 pub use scene::whole::{Omission, Scene};
+pub use script::{Push, ScriptAction, ScriptFinding, StepLength};
 pub use trace::{Action, Event, Trace};
