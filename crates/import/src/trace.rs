@@ -20,7 +20,7 @@ use std::io::Read;
 use std::path::Path;
 
 use substep_compat::Error;
-use substep_model::{Recording, Trace};
+use substep_model::{Column, Recording, Trace};
 
 use input::Input;
 use json::Json;
@@ -143,4 +143,26 @@ fn capture(input: Input<'_>, options: &Options) -> Result<Capture, Error> {
 pub fn read_recording(path: &Path) -> Result<Recording, Error> {
     let name = path.display().to_string();
     recording::read(Input::new(&name, input::open(path)?)?).map_err(|error| error.in_file(&name))
+}
+
+/// The same as [`read_recording`], but the lists that [`Column`] names are checked and not kept.
+#[doc(hidden)]
+pub fn read_recording_without_columns(path: &Path) -> Result<Recording, Error> {
+    let mut recording = read_recording(path)?;
+    recording.steps = None;
+    recording.step_dt = None;
+    recording.accumulator = None;
+    recording.frame_dt = None;
+    Ok(recording)
+}
+
+/// Calls `each` with every number of the lists that [`Column`] names, one list after another.
+#[doc(hidden)]
+pub fn stream_columns(path: &Path, mut each: impl FnMut(Column, f64)) -> Result<(), Error> {
+    let Recording { steps, step_dt, accumulator, frame_dt, .. } = read_recording(path)?;
+    steps.into_iter().flatten().for_each(|steps| each(Column::Steps, steps.into()));
+    step_dt.into_iter().flatten().for_each(|seconds| each(Column::StepDt, seconds));
+    accumulator.into_iter().flatten().for_each(|seconds| each(Column::Accumulator, seconds));
+    frame_dt.into_iter().flatten().for_each(|seconds| each(Column::FrameDt, seconds));
+    Ok(())
 }

@@ -7,7 +7,7 @@ mod scene;
 mod script;
 mod trace;
 
-pub use recording::{Recording, Track};
+pub use recording::{Column, ContactKind, Recording, Track};
 pub use scene::body::{Body, BodyKind, Impulse};
 pub use scene::collider::{Collider, Shape};
 pub use scene::geometry::{Geometry, Id, Mesh, Terrain};

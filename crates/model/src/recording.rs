@@ -24,7 +24,7 @@ pub struct Recording {
     pub steps: Option<Vec<u32>>,
     /// Their length in seconds; 0 where there were none.
     pub step_dt: Option<Vec<f64>>,
-    /// The seconds still owed after each frame.
+    /// The backlog after each frame, in seconds.
     pub accumulator: Option<Vec<f64>>,
     /// The delta that scripts saw; 0 where they did not run.
     pub frame_dt: Option<Vec<f64>>,
@@ -32,6 +32,10 @@ pub struct Recording {
     pub scene: Option<Scene>,
     /// Where its bodies were.
     pub bodies: Vec<Track>,
+    /// What a trajectory shows. It chooses the measures to judge by.
+    pub kind: Option<ContactKind>,
+    /// The engine's own result changes much with a tiny change at the start, so no port can match it.
+    pub chaotic: bool,
 }
 
 impl Recording {
@@ -39,6 +43,48 @@ impl Recording {
     pub fn new(trace: Trace) -> Self {
         Self { trace, ..Self::default() }
     }
+}
+
+/// What the bodies of a trajectory do.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum ContactKind {
+    /// A body is dropped, and bounces.
+    Bounce,
+    /// A body slides until friction stops it.
+    Slide,
+    /// A round body rolls.
+    Roll,
+    /// A body starts at rest on a slope.
+    Slope,
+    /// A moving platform carries a body.
+    Carry,
+    /// A body spins on the spot.
+    Spin,
+    /// A character walks and jumps.
+    Walk,
+    /// One ball hits another.
+    Hit,
+    /// Boxes lie at rest.
+    Rest,
+    /// Bodies are judged by where they pass.
+    Path,
+    /// Bodies touch nothing.
+    Flight,
+}
+
+/// One of a recording's lists with a number for each frame.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Column {
+    Steps,
+    StepDt,
+    Accumulator,
+    FrameDt,
 }
 
 /// One body at the end of each frame.

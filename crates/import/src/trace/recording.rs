@@ -27,6 +27,8 @@ pub(super) fn read(input: Input<'_>) -> Result<Recording, Error> {
             "dt" => dt = Some(list::numbers(json, key)?),
             "events" => events = Events::read(json)?,
             "preset" => recording.preset = json.value()?.as_str().map(str::to_owned),
+            "kind" => recording.kind = json.value()?.as_str().and_then(|it| it.parse().ok()),
+            "chaotic" => recording.chaotic = json.value()? == true,
             "settings" => {
                 let settings = events::settings(key, &json.value()?);
                 recording.settings = settings.map_err(|error| error.at_line(file, line))?;
@@ -72,6 +74,7 @@ fn tracks(json: &mut Json<'_>) -> Result<Vec<Track>, Error> {
                 "position" => track.position = list::vectors(json, key)?,
                 "velocity" => track.velocity = list::vectors(json, key)?,
                 "rotation" => track.rotation = list::vectors(json, key)?,
+                "angular_velocity" => track.angular_velocity = list::vectors(json, key)?,
                 "shown" => track.shown = Some(list::vectors(json, key)?),
                 _ => json.skip()?,
             }
@@ -101,6 +104,8 @@ fn check_lengths(recording: &Recording) -> Result<(), Error> {
         check(&key("position"), Some(track.position.len()))?;
         check(&key("velocity"), Some(track.velocity.len()))?;
         check(&key("rotation"), Some(track.rotation.len()).filter(|&length| length > 0))?;
+        let spins = Some(track.angular_velocity.len()).filter(|&length| length > 0);
+        check(&key("angular_velocity"), spins)?;
         check(&key("shown"), track.shown.as_ref().map(Vec::len))?;
     }
     Ok(())
