@@ -112,10 +112,10 @@ impl Stepper {
         let delta = self.plan.clock.ticks(dt);
         let off = self.config.paused || !self.config.physics_enabled;
         match self.config.manual_step {
-            ManualStep::None => self.idle(),
-            ManualStep::Update if off => self.idle(),
+            ManualStep::None => self.idle_frame(),
+            ManualStep::Update if off => self.idle_frame(),
             ManualStep::Single if dt >= 0.0 && dt.is_finite() => {
-                Frame { steps: 1, step: dt, skipped: false, ..self.idle() }
+                Frame { steps: 1, step: dt, skipped: false, ..self.idle_frame() }
             }
             ManualStep::Single => self.ignored(),
             ManualStep::Accumulate | ManualStep::Update => {
@@ -156,7 +156,7 @@ impl Stepper {
             return self.ignored();
         }
         if self.config.paused {
-            return Frame { paused: true, ..self.idle() };
+            return Frame { paused: true, ..self.idle_frame() };
         }
         let Plan { clock, limit, delta_scale, length_scale, worth, .. } = self.plan;
         let physics_scale = self.config.physics_scale;
@@ -169,7 +169,7 @@ impl Stepper {
         let off = !self.config.physics_enabled || physics_scale <= 0.0;
         let drains = self.config.when_disabled == WhenDisabled::Drain && physics_scale > 0.0;
         let mut frame = if off && !drains {
-            Frame { script_delta: clock.seconds(scripts), ..self.idle() }
+            Frame { script_delta: clock.seconds(scripts), ..self.idle_frame() }
         } else {
             self.update(clock.scaled(scripts, physics_scale), delta_scale * physics_scale)
         };
@@ -184,7 +184,7 @@ impl Stepper {
             _ => clock.seconds(scripts) * length_scale,
         };
         if off {
-            return Frame { script_delta: frame.script_delta, ..self.idle() };
+            return Frame { script_delta: frame.script_delta, ..self.idle_frame() };
         }
         // What the filter and the limit cut off is lost too, unless steps ignore time anyway.
         if self.config.count != Count::Once {
@@ -249,7 +249,9 @@ impl Stepper {
         }
     }
 
-    fn idle(&self) -> Frame {
+    /// A frame in which nothing happens, as on a refresh that a pacer passes over.
+    #[doc(hidden)]
+    pub fn idle_frame(&self) -> Frame {
         let fixed = self.config.count.has_backlog() || self.config.count == Count::Once;
         Frame {
             step: if fixed { self.plan.length } else { 0.0 },
@@ -261,7 +263,7 @@ impl Stepper {
     }
 
     pub(crate) fn ignored(&self) -> Frame {
-        Frame { invalid: true, ..self.idle() }
+        Frame { invalid: true, ..self.idle_frame() }
     }
 }
 

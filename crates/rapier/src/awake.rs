@@ -7,7 +7,7 @@ use rapier3d::prelude::*;
 
 use crate::per_body::PerBody;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Awake {
     /// The number of bodies at the latest step.
     population: usize,

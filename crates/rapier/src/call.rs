@@ -13,6 +13,13 @@ pub enum Call {
     Update(f64),
     /// A step of this many seconds comes next: `onPhysicsUpdate` or `FixedUpdate`.
     BeforeStep(f64),
+    /// A step of this many seconds has run, and its events have come. Only from
+    /// [`run`](crate::Driver::run) and [`step_by`](crate::Driver::step_by).
+    AfterStep(f64),
+    /// Scripts and physics are done, and [`shown`](crate::Driver::shown) gives the poses that this
+    /// frame draws: the place for a camera. It has the seconds that scripts see, and comes in a
+    /// pause too. Only from [`run`](crate::Driver::run).
+    EndOfFrame(f64),
     /// The step just run began or ended a contact, or an overlap with a trigger.
     Collision(CollisionEvent),
     /// The step just run pressed two colliders together harder than their threshold.
@@ -25,9 +32,16 @@ pub enum Call {
 #[derive(Debug, Default)]
 pub(crate) struct Inbox(Mutex<Vec<Call>>);
 
+impl Clone for Inbox {
+    /// It is empty whenever the game's code runs.
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Inbox {
-    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Call> {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..)
+    pub(crate) fn take(&mut self) -> Vec<Call> {
+        std::mem::take(self.0.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn push(&self, call: Call) {

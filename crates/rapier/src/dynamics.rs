@@ -14,7 +14,7 @@ use crate::solver::{restore_bounce, stiffen_joints};
 const IMPACT: Real = 6.0;
 const UNDAMPED: [Real; 2] = [0.0; 2];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Dynamics {
     pub(crate) rules: Bodies,
     fixed_step: f64,
@@ -213,15 +213,6 @@ impl Record {
             [activation.normalized_linear_threshold, activation.time_until_sleep] = wanted;
             self.sleep = Some(wanted);
         }
-    }
-}
-
-/// Ends the forces of an update that ran no step. Only a full search finds a body that one woke.
-pub(crate) fn clear_all_forces(bodies: &mut RigidBodySet, scratch: &mut Vec<RigidBodyHandle>) {
-    scratch.clear();
-    scratch.extend(bodies.iter().filter(|(_, body)| is_pushed(body)).map(|(handle, _)| handle));
-    for handle in scratch {
-        clear_forces(&mut bodies[*handle]);
     }
 }
 

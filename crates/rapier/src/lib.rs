@@ -29,16 +29,20 @@ mod call;
 mod defaults;
 mod driver;
 mod dynamics;
+mod forces;
 mod kinematic;
 mod per_body;
 mod shown;
 mod solver;
 mod spawn;
+mod step;
+mod world;
 
 pub use call::Call;
 pub use defaults::Defaults;
 pub use driver::Driver;
 pub use spawn::Spawned;
+pub use world::clone_world;
 // What a game has to name, so that it needs no other crate for that.
 pub use rapier3d;
 pub use substep_compat::{Control, Error, Frame, Interpolation, Profile};

@@ -4,11 +4,15 @@ use rapier3d::prelude::*;
 use substep_compat::{Frame, Interpolation};
 use substep_core::Count;
 
-use crate::awake::Awake;
 use crate::per_body::PerBody;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Shown {
+    interpolation: Interpolation,
+    /// The game has chosen `interpolation`, so the engine's no longer counts.
+    chosen: bool,
+    /// The latest frame ran at a physics scale of the game's.
+    pub(crate) scaled: bool,
     /// Counted from 1.
     step: u64,
     /// Where to draw, from the pose before the latest step (0) to the pose after it (1).
@@ -18,7 +22,7 @@ pub(crate) struct Shown {
     last_steps: PerBody<LastStep>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct LastStep {
     number: u64,
     /// With the number of the step that it was before.
@@ -28,6 +32,36 @@ struct LastStep {
 }
 
 impl Shown {
+    pub(crate) fn new(interpolation: Interpolation) -> Self {
+        Self {
+            interpolation,
+            chosen: false,
+            scaled: false,
+            step: 0,
+            alpha: 0.0,
+            offset: 0.0,
+            last_steps: PerBody::default(),
+        }
+    }
+
+    /// The engine's way to draw, which holds unless the game has chosen one.
+    pub(crate) fn suggest(&mut self, interpolation: Interpolation) {
+        if !self.chosen {
+            self.interpolation = interpolation;
+        }
+    }
+
+    pub(crate) fn choose(&mut self, interpolation: Interpolation) {
+        self.interpolation = interpolation;
+        self.chosen = true;
+    }
+
+    /// Slow motion would show each step for several frames, so it is blended under any engine.
+    fn how(&self) -> Interpolation {
+        let needs_blend = self.scaled && !self.chosen && self.interpolation == Interpolation::None;
+        if needs_blend { Interpolation::Blend } else { self.interpolation }
+    }
+
     /// Takes in an update that was not skipped.
     pub(crate) fn place(&mut self, frame: &Frame, count: Count) {
         self.alpha = frame.alpha as Real;
@@ -36,50 +70,65 @@ impl Shown {
         self.offset = ((frame.alpha - 1.0) * frame.step + debt) as Real;
     }
 
-    /// Only a blend needs the poses from before a step.
-    pub(crate) fn before_step(&mut self, bodies: &RigidBodySet, awake: &Awake, how: Interpolation) {
+    /// Returns whether [`after_step`](Self::after_step) must see the bodies that this step moves.
+    pub(crate) fn before_step(
+        &mut self,
+        bodies: &RigidBodySet,
+        awake: &[RigidBodyHandle],
+        drawn: bool,
+    ) -> bool {
         self.step += 1;
-        if how != Interpolation::Blend {
-            return;
-        }
-        for &handle in &awake.expected {
-            if let Some(body) = bodies.get(handle) {
-                self.last_steps.entry(handle).before = Some((self.step, *body.position()));
+        // Only a blend needs the poses from before a step.
+        if drawn && self.how() == Interpolation::Blend {
+            for &handle in awake {
+                if let Some(body) = bodies.get(handle) {
+                    self.last_steps.entry(handle).before = Some((self.step, *body.position()));
+                }
             }
         }
+        drawn && self.how() != Interpolation::None
     }
 
     #[inline]
     pub(crate) fn after_step(&mut self, bodies: &RigidBodySet, handle: RigidBodyHandle) {
         if let Some(body) = bodies.get(handle) {
             let last = self.last_steps.entry(handle);
-            (last.number, last.after, last.velocity) = (self.step, *body.position(), *body.vels());
+            last.number = self.step;
+            last.after = *body.position();
+            last.velocity = *body.vels();
         }
     }
 
-    pub(crate) fn pose(
-        &self,
-        handle: RigidBodyHandle,
-        body: &RigidBody,
-        how: Interpolation,
-    ) -> Pose {
-        // A body that sat the step out, or that the game has put elsewhere since, is drawn as it is.
-        let last = self.last_steps.get(handle);
-        let last = last.filter(|last| last.number == self.step && last.after == *body.position());
-        match (last, how) {
-            (
-                Some(LastStep { before: Some((number, before)), after, .. }),
-                Interpolation::Blend,
-            ) if *number == self.step => before.lerp(after, self.alpha),
-            (Some(last), Interpolation::Blend) => moved(body, &last.velocity, self.offset),
-            (Some(last), Interpolation::Velocity) if body.is_dynamic() => {
-                moved(body, &last.velocity, self.offset)
+    pub(crate) fn pose(&self, handle: RigidBodyHandle, body: &RigidBody) -> Pose {
+        let mut pose = *body.position();
+        // A body that sat the step out is drawn as it is.
+        let Some(last) = self.last_steps.get(handle).filter(|last| last.number == self.step) else {
+            return pose;
+        };
+        let Some(between) = self.between(last, body) else { return pose };
+        // So is what the game has set since. A script that turns a body in every frame leaves its
+        // place to be interpolated, and one that moves it leaves its turn.
+        if pose.translation == last.after.translation {
+            pose.translation = between.translation;
+        }
+        if pose.rotation == last.after.rotation {
+            pose.rotation = between.rotation;
+        }
+        pose
+    }
+
+    fn between(&self, last: &LastStep, body: &RigidBody) -> Option<Pose> {
+        let moved_back =
+            || last.velocity.integrate(self.offset, &last.after, &body.local_center_of_mass());
+        let before = last.before.filter(|(number, _)| *number == self.step);
+        match self.how() {
+            // A body that woke during the step has no pose from before it.
+            Interpolation::Blend => {
+                Some(before.map_or_else(moved_back, |(_, pose)| pose.lerp(&last.after, self.alpha)))
             }
-            _ => *body.position(),
+            Interpolation::Velocity => body.is_dynamic().then(moved_back),
+            // A test walks the variants, so that a new one is not taken for `None`.
+            _ => None,
         }
     }
-}
-
-fn moved(body: &RigidBody, velocity: &RigidBodyVelocity<Real>, seconds: Real) -> Pose {
-    velocity.integrate(seconds, body.position(), &body.local_center_of_mass())
 }

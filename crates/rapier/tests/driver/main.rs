@@ -2,6 +2,8 @@
 
 mod contacts;
 mod frames;
+mod pacing;
+mod slow_motion;
 mod spawn;
 mod worlds;
 

@@ -1,0 +1,76 @@
+//! One step of the world, with an engine's rules for bodies around rapier's own.
+
+use rapier3d::prelude::*;
+use substep_compat::{Bodies, Rules};
+
+use crate::awake::Awake;
+use crate::dynamics::Dynamics;
+use crate::solver;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Physics {
+    /// `None` where only the stepping is taken.
+    dynamics: Option<Dynamics>,
+    pub(crate) awake: Awake,
+}
+
+impl Physics {
+    /// The world's gravity is set only if the rules' has changed, so a game may keep its own.
+    pub(crate) fn set_rules(&mut self, rules: &Rules, world: &mut PhysicsWorld) {
+        let Some(bodies) = rules.bodies else {
+            self.dynamics = None;
+            return;
+        };
+        if self.rules().is_none_or(|old| old.gravity != bodies.gravity) {
+            world.gravity = Vector::from_array(bodies.gravity.map(|part| part as Real));
+        }
+        let fixed_step = rules.config.step.seconds();
+        match &mut self.dynamics {
+            Some(dynamics) => dynamics.set_rules(bodies, fixed_step),
+            None => {
+                solver::configure(&mut world.integration_parameters);
+                self.dynamics = Some(Dynamics::new(bodies, fixed_step));
+            }
+        }
+    }
+
+    /// `None` where only the stepping is taken.
+    pub(crate) fn rules(&self) -> Option<&Bodies> {
+        self.dynamics.as_ref().map(|dynamics| &dynamics.rules)
+    }
+
+    /// Finds the bodies that the next step is expected to move, without changing any.
+    pub(crate) fn begin(&mut self, world: &PhysicsWorld) {
+        self.awake.before_step(world);
+    }
+
+    /// Runs a step after [`begin`](Self::begin). `last` is true for an update's last one.
+    /// `finished` sees each body that the step has moved, once nothing changes it any more.
+    pub(crate) fn step(
+        &mut self,
+        world: &mut PhysicsWorld,
+        step: f64,
+        last: bool,
+        hooks: &dyn PhysicsHooks,
+        events: &dyn EventHandler,
+        mut finished: impl FnMut(&RigidBodySet, RigidBodyHandle),
+    ) {
+        if let Some(dynamics) = &mut self.dynamics {
+            dynamics.before_step(world, &self.awake, step);
+        }
+        world.integration_parameters.dt = step as Real;
+        world.step_with_events(hooks, events);
+        self.awake.after_step(world);
+        // One pass for both, since a body is large and may not stay in the cache for a second.
+        for (handles, foreseen) in [(&self.awake.expected, true), (&self.awake.late, false)] {
+            for &handle in handles {
+                match &mut self.dynamics {
+                    Some(dynamics) if foreseen => dynamics.after_step(world, handle, last),
+                    Some(dynamics) => dynamics.after_unforeseen_step(world, handle, last),
+                    None => {}
+                }
+                finished(&world.bodies, handle);
+            }
+        }
+    }
+}
