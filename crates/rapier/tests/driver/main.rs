@@ -3,6 +3,7 @@
 mod contacts;
 mod frames;
 mod pacing;
+mod rollback;
 mod slow_motion;
 mod spawn;
 mod worlds;

@@ -1,0 +1,107 @@
+//! A world and its driver, restored from any frame, go on bit for bit.
+
+use rapier3d::prelude::*;
+use substep_model::{Body, BodyKind, Collider, Joint, JointKind, Scene, Shape};
+use substep_rapier::{Call, Driver, Spawned, clone_world};
+
+use crate::Game;
+
+const FRAMES: usize = 330;
+/// The refresh in which the stack, asleep by then, is kicked.
+const KICK: usize = 260;
+
+/// A bouncing ball, a rolling one, a chain, a lift, and a stack of three.
+fn scene() -> Scene {
+    let body = |name: &str, shape, position| {
+        let mut body = Body::new(name, Collider::new(shape));
+        body.position = position;
+        body
+    };
+    let (ball, cube) = (Shape::Ball(0.5), Shape::Box([0.5; 3]));
+    let mut floor = body("floor", Shape::Box([30.0, 0.5, 30.0]), [0.0, -0.5, 0.0]);
+    floor.kind = BodyKind::Fixed;
+    floor.colliders[0].restitution = Some(1.0);
+    let mut bouncing = body("bouncing", ball, [-9.0, 3.0, 0.0]);
+    bouncing.colliders[0].restitution = Some(0.9);
+    let mut rolling = body("rolling", ball, [-9.0, 0.5, 9.0]);
+    rolling.velocity = [4.0, 0.0, 0.0];
+    rolling.force = [1.0, 0.0, 0.0];
+    let mut lift = body("lift", cube, [9.0, 2.0, 9.0]);
+    lift.kind = BodyKind::Kinematic;
+    lift.velocity = [0.3, 0.2, 0.0];
+    let rider = body("rider", cube, [9.0, 3.0, 9.0]);
+    let mut scene = Scene::new("rollback", vec![floor, bouncing, rolling, lift, rider]);
+    for level in 0..3u8 {
+        let height = f64::from(level);
+        scene.bodies.push(body(&format!("stack-{level}"), cube, [0.0, 0.5 + height, 0.0]));
+        scene.bodies.push(body(&format!("link-{level}"), ball, [9.0 + 1.2 * height, 3.0, -9.0]));
+        let mut joint = Joint::new(JointKind::Point, format!("link-{level}"));
+        joint.other = level.checked_sub(1).map(|before| format!("link-{before}"));
+        joint.pivot = [-0.6, 0.0, 0.0];
+        joint.other_pivot = [0.6, 0.0, 0.0];
+        scene.joints.push(joint);
+    }
+    scene
+}
+
+/// Plays refresh `number`, and returns the bits of every body's motion and drawn pose.
+fn play(
+    world: &mut PhysicsWorld,
+    driver: &mut Driver,
+    bodies: &Spawned,
+    number: usize,
+) -> Vec<u32> {
+    let scale = match number {
+        40..50 => 0.3,
+        50..53 => 0.0,
+        _ => 1.0,
+    };
+    driver.set_physics_scale(scale).unwrap();
+    if number == KICK {
+        world.bodies[bodies["stack-1"]].apply_impulse(Vector::new(4.0, 0.0, 1.0), true);
+    }
+    let dt = [0.017, 0.004, 0.035, 0.016, 0.012][number % 5];
+    driver.run(world, dt, &(), |_, world, call| {
+        if let Call::Update(dt) = call {
+            bodies.update(world, dt);
+        }
+    });
+    let numbers = bodies.iter().flat_map(|(_, handle)| {
+        let (body, shown) = (&world.bodies[handle], driver.shown(world, handle).unwrap());
+        let vectors = [body.translation(), body.linvel(), body.angvel(), shown.translation];
+        let turns = [*body.rotation(), shown.rotation].map(|turn| turn.to_array());
+        [vectors.map(|vector| vector.to_array()).as_flattened(), turns.as_flattened()].concat()
+    });
+    numbers.map(Real::to_bits).collect()
+}
+
+/// Restores from every frame. Most copies play the next few frames, in which anything that was not
+/// saved would show, and some play to the end.
+fn assert_goes_on_alike(preset: &str, copy: fn(&PhysicsWorld, &Driver) -> (PhysicsWorld, Driver)) {
+    let Game { mut world, mut driver, .. } = Game::new(preset);
+    driver.set_paced(true);
+    let bodies = driver.spawn(&scene(), &mut world).unwrap();
+    let (mut copies, mut expected) = (Vec::new(), Vec::new());
+    for number in 0..FRAMES {
+        if number == KICK {
+            assert!(world.bodies[bodies["stack-2"]].is_sleeping(), "{preset}");
+        }
+        copies.push(copy(&world, &driver));
+        expected.push(play(&mut world, &mut driver, &bodies, number));
+    }
+    assert!(world.bodies[bodies["stack-1"]].translation().x > 0.05, "{preset}");
+    for (start, (mut world, mut driver)) in copies.into_iter().enumerate() {
+        let frames = if start % 110 == 45 { FRAMES } else { 3 };
+        for (number, expected) in expected.iter().enumerate().skip(start).take(frames) {
+            let alike = play(&mut world, &mut driver, &bodies, number) == *expected;
+            assert!(alike, "under {preset}, a copy from frame {start} differs in frame {number}");
+        }
+    }
+}
+
+#[test]
+fn a_clone_goes_on_bit_for_bit() {
+    for preset in ["cocos", "galacean"] {
+        assert_goes_on_alike(preset, |world, driver| (clone_world(world), driver.clone()));
+    }
+}
