@@ -1,44 +1,70 @@
-//! A Cocos project on rapier3d, from its folder to a running loop.
+//! A Cocos project on rapier3d: its settings, its scene, slow motion and a pause.
 //!
 //! `cargo run -p substep-rapier --example port_cocos -- examples/cocos-marbles`
+//!
+//! It plays `assets/main.scene`, or the scene that a second argument names.
 
-use rapier3d::prelude::*;
-use substep_compat::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
 use substep_import::project::{Project, Scripts};
-use substep_rapier::{Call, Driver};
+use substep_rapier::rapier3d::prelude::*;
+use substep_rapier::{Call, Driver, Error, Spawned};
 
-fn main() -> Result<(), Error> {
-    let Some(folder) = std::env::args_os().nth(1) else {
+/// A real game measures its display's refreshes.
+const HERTZ: u32 = 144;
+/// What the player does in each second, and the physics scale for it.
+const SECONDS: [(&str, f64); 5] =
+    [("play", 1.0), ("play", 1.0), ("slow motion", 0.25), ("pause", 0.0), ("play", 1.0)];
+
+fn main() -> ExitCode {
+    let mut paths = std::env::args_os().skip(1).map(PathBuf::from);
+    let Some(folder) = paths.next() else {
         eprintln!("name a project's folder, such as examples/cocos-marbles");
-        std::process::exit(2);
+        return ExitCode::from(2);
     };
-    // A shipped game embeds the file from `substep import`, and needs no `substep-import`.
-    let project = Project::open(folder.as_ref(), Scripts::Warn)?;
-    project.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let scene = paths.next().unwrap_or_else(|| folder.join("assets/main.scene"));
+    play(folder, scene).map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
 
+fn play(folder: PathBuf, scene: PathBuf) -> Result<(), Error> {
+    let project = Project::open(&folder, Scripts::Warn)?;
+    let scene = substep_import::scene::read(&scene)?;
     let mut world = PhysicsWorld::new();
     let mut driver = Driver::new(&project.profile, &mut world);
-    let engine = driver.defaults();
-    world.insert(
-        RigidBodyBuilder::fixed(),
-        engine.collider(ColliderBuilder::cuboid(50.0, 0.5, 50.0)),
-    );
-    let (marble, _) = world.insert(
-        engine.dynamic().translation(Vector::Y * 10.0),
-        engine.collider(ColliderBuilder::ball(0.5)).active_events(ActiveEvents::COLLISION_EVENTS),
-    );
+    driver.set_paced(true);
+    let bodies = driver.spawn(&scene, &mut world)?;
+    for warning in project.warnings.iter().chain(&scene.left_out) {
+        eprintln!("warning: {warning}");
+    }
 
-    for frame in 1..=90 {
-        driver.advance(&mut world, 1.0 / 30.0, |world, call| match call {
-            Call::Update(_) => world.bodies[marble].add_force(Vector::X, true),
-            Call::Collision(event) if event.started() => {
-                println!("frame {frame}: the marble lands")
-            }
-            _ => {}
-        });
-        if let Some(pose) = driver.shown(&world, marble).filter(|_| frame % 30 == 0) {
-            println!("frame {frame}: the marble is at {:.2}", pose.translation);
+    for (what, scale) in SECONDS {
+        driver.set_physics_scale(scale)?;
+        let (mut frames, mut steps) = (0, 0);
+        for _ in 0..HERTZ {
+            driver.run(&mut world, 1.0 / f64::from(HERTZ), &(), |_, world, call| match call {
+                Call::Update(dt) => bodies.update(world, dt),
+                Call::AfterStep(_) => steps += 1,
+                Call::EndOfFrame(_) => frames += 1,
+                _ => {}
+            });
         }
+        println!("{what}: {frames} frames, {steps} steps");
+        draw(&driver, &world, &bodies);
     }
     Ok(())
+}
+
+fn draw(driver: &Driver, world: &PhysicsWorld, bodies: &Spawned) {
+    for (name, body) in bodies.iter().filter(|(_, body)| world.bodies[*body].is_dynamic()) {
+        if let Some(pose) = driver.shown(world, body) {
+            println!("  {name} is at {:.2}", pose.translation);
+        }
+    }
 }

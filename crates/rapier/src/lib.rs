@@ -1,12 +1,12 @@
 //! Steps your own rapier3d world as another game engine would.
 //!
 //! A [`Driver`] runs a preset's steps, and gives bodies that engine's gravity, damping, order of
-//! integration and force lifetime.
+//! integration and force lifetime. It also offers the engine's frame pacer, slow motion under any
+//! preset, and a whole scene in [one call](Driver::spawn). The `serde` feature lets it be saved.
 //!
 //! ```
-//! use rapier3d::prelude::*;
-//! use substep_compat::Profile;
-//! use substep_rapier::{Call, Driver};
+//! use substep_rapier::rapier3d::prelude::*;
+//! use substep_rapier::{Call, Driver, Profile};
 //!
 //! let mut world = PhysicsWorld::new();
 //! let mut driver = Driver::new(&Profile::builtin("cocos")?, &mut world);
@@ -21,7 +21,7 @@
 //! }
 //! // At 30 fps Cocos has simulated half a second, so the ship fell 1.3 m and not 5 m.
 //! assert!((driver.shown(&world, ship).unwrap().translation.y + 1.27).abs() < 0.01);
-//! # Ok::<(), substep_compat::Error>(())
+//! # Ok::<(), substep_rapier::Error>(())
 //! ```
 
 mod awake;
