@@ -8,7 +8,6 @@ mod find;
 mod godot;
 mod location;
 mod reading;
-mod scene;
 mod scripts;
 mod unity;
 mod unreal;
@@ -21,7 +20,6 @@ use substep_compat::{Error, Profile};
 
 pub use export::{preset_file, preset_file_extending};
 pub use find::is_project_file;
-pub(crate) use scene::read_cocos_scene;
 pub use scripts::{Assignment, Scripts};
 
 /// A game project, read as a built-in preset with the project's own settings.

@@ -1,12 +1,16 @@
 //! Scenes: TOML files with `[[body]]` tables, the same keys in JSON, and Cocos Creator's own.
 
+pub(crate) mod cocos;
 mod file;
+mod folder;
 pub(crate) mod json;
 
 use std::path::Path;
 
 use substep_base::{Error, Source};
 use substep_model::Scene;
+
+pub use folder::{find, list};
 
 /// The largest file. A trajectory holds its frames beside its scene.
 const MAX_BYTES: u64 = 256 << 20;
@@ -18,7 +22,8 @@ const BUILT_IN: [(&str, &str); 4] = [
     ("bounce", include_str!("../scenes/bounce.toml")),
 ];
 
-/// Reads a scene file, the `scene` of a trajectory, or a Cocos Creator `.scene` or `.prefab`.
+/// Reads a scene file, the `scene` of a trajectory, or a Cocos Creator `.scene`, `.fire` or
+/// `.prefab`. It must have a body.
 ///
 /// ```
 /// let path = "../../examples/cocos-marbles/assets/main.scene";
@@ -27,9 +32,22 @@ const BUILT_IN: [(&str, &str); 4] = [
 /// # Ok::<(), substep_compat::Error>(())
 /// ```
 pub fn read(path: &Path) -> Result<Scene, Error> {
+    let scene = read_even_empty(path)?;
+    if scene.bodies.is_empty() {
+        let mut cause = String::from("the scene has no bodies");
+        scene.left_out.iter().for_each(|line| cause += &format!("\n  left out: {line}"));
+        return Err(Error::new(cause)
+            .in_file(path.display().to_string())
+            .with_help("name a scene or a prefab that has a rigid body or a collider"));
+    }
+    Ok(scene)
+}
+
+/// As [`read`], but a game's scene may have no bodies, as a menu has none.
+pub fn read_even_empty(path: &Path) -> Result<Scene, Error> {
     let source = Source::read(path, MAX_BYTES)?;
     let scene = file::Format::of(&source).and_then(|format| match format {
-        file::Format::Cocos => crate::project::read_cocos_scene(path),
+        file::Format::Cocos => cocos::read(path),
         file::Format::Json => file::from_json(&source),
         file::Format::Toml => file::from_toml(&source),
     });

@@ -1,6 +1,5 @@
 //! Cocos Creator: projects of 3.x and 2.x, and the games built from them.
 
-pub(super) mod assets;
 mod built;
 mod editor;
 mod physics;

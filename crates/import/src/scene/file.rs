@@ -8,7 +8,7 @@ use substep_base::{Error, Source, document};
 use substep_model::Scene;
 
 /// Parsing takes up to 50 times as much memory.
-const MAX_TOML_BYTES: u64 = 16 << 20;
+pub(super) const MAX_TOML_BYTES: u64 = 16 << 20;
 
 /// Other engines' scenes: the engine, its files' extensions, and what they start with.
 const FOREIGN: [(&str, &[&str], &[&str]); 3] = [

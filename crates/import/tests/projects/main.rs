@@ -3,7 +3,6 @@
 mod cocos;
 mod engines;
 mod faults;
-mod scenes;
 mod scripts;
 
 use std::fs;

@@ -1,6 +1,7 @@
 //! The shapes that are too large to copy, which a scene keeps and its colliders refer to.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 use substep_base::{Error, ErrorKind};
@@ -23,6 +24,14 @@ impl<T> Clone for Id<T> {
 impl<T> PartialEq for Id<T> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
+    }
+}
+
+impl<T> Eq for Id<T> {}
+
+impl<T> Hash for Id<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
     }
 }
 

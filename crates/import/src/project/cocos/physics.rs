@@ -3,10 +3,10 @@
 use serde_json::Value as Json;
 use substep_compat::{Error, Origin};
 
-use super::assets::{Assets, Material};
 use crate::files::{File, Folder, get};
 use crate::project::reading::Reading;
 use crate::project::scripts::Dialect;
+use crate::scene::cocos::{Assets, Material};
 
 const BACKENDS: [(&str, &str); 3] =
     [("physics-ammo", "bullet"), ("physics-cannon", "cannon"), ("physics-physx", "physx")];
@@ -91,7 +91,7 @@ fn material_asset(
         ));
         return Ok(());
     };
-    let Material { friction, restitution } = Material::read(&file)?;
+    let Material { friction, restitution, .. } = Material::read(&file)?;
     reading.take(FRICTION, friction.into(), &file)?;
     reading.take(RESTITUTION, restitution.into(), &file)
 }

@@ -76,11 +76,9 @@ fn a_prefab_instance_gets_its_overrides_and_what_is_left_out_is_listed() {
         (wall.kind, wall.position, wall.colliders[0].shape),
         (BodyKind::Fixed, [9.0, 0.0, 0.0], Shape::Box([1.0, 2.0, 3.0]))
     );
-    for what in [
-        "cc.MeshCollider: wall",
-        "cc.HingeConstraint: wall",
-        "a prefab that is not among the assets",
-    ] {
+    for what in
+        ["a mesh collider that names no mesh: wall", "a prefab that is not among the assets"]
+    {
         assert!(scene.left_out.concat().contains(what), "{:?}", scene.left_out);
     }
 }

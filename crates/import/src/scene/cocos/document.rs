@@ -1,9 +1,10 @@
-//! A `.scene` or `.prefab` file: a list of objects that refer to each other by their index.
+//! A `.scene`, `.prefab` or `.fire` file: a list of objects that refer to each other by their index.
 
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
-use substep_compat::Error;
+use substep_base::Error;
 
+use super::class::is_from_2x;
 use crate::files::{File, get, get_text, number};
 use crate::json;
 
@@ -12,14 +13,20 @@ const SAVE_AGAIN: &str = "save it again in the editor, or restore it from versio
 pub(super) struct Document {
     file: File,
     objects: Vec<Json>,
+    is_from_2x: bool,
 }
 
 impl Document {
     pub(super) fn new(file: File) -> Result<Self, Error> {
+        let is_from_2x = is_from_2x(&file.source.name, file.text());
         match json::parse(&file.source)? {
-            Json::Array(objects) => Ok(Self { file, objects }),
+            Json::Array(objects) => Ok(Self { file, objects, is_from_2x }),
             _ => Err(not_a_scene(&file)),
         }
+    }
+
+    pub(super) fn is_from_2x(&self) -> bool {
+        self.is_from_2x
     }
 
     pub(super) fn len(&self) -> usize {
@@ -30,10 +37,8 @@ impl Document {
         &self.objects[index]
     }
 
-    /// The class of an object. Creator 3D 1.x ends components' names with `Component`.
     pub(super) fn class(&self, index: usize) -> &str {
-        let name = get_text(self.object(index), "__type__").unwrap_or_default().trim();
-        name.strip_suffix("Component").unwrap_or(name)
+        get_text(self.object(index), "__type__").unwrap_or_default().trim()
     }
 
     /// The scene's or the prefab's top node.
@@ -44,13 +49,6 @@ impl Document {
             _ => None,
         };
         let (asset, key) = (0..self.len()).find_map(key).ok_or_else(|| not_a_scene(&self.file))?;
-        if self.objects.iter().any(|it| {
-            it.get("_trs").is_some()
-                || it.get("_position").is_some() && it.get("_children").is_some()
-        }) {
-            let help = "open it in Cocos Creator 3, or describe its bodies in a scene file";
-            return Err(self.file.error("this scene is from Cocos Creator 2.x", help));
-        }
         self.link(asset, key)?.ok_or_else(|| self.error(asset, &format!("`{key}` is missing")))
     }
 
@@ -69,7 +67,8 @@ impl Document {
             .collect()
     }
 
-    fn follow(&self, index: usize, key: &str, link: &Json) -> Result<usize, Error> {
+    /// The object that `link`, which object `index` holds under `key`, refers to.
+    pub(super) fn follow(&self, index: usize, key: &str, link: &Json) -> Result<usize, Error> {
         let target = get(link, "__id__").and_then(number);
         let target = target.filter(|id| id.fract() == 0.0 && (0.0..self.len() as f64).contains(id));
         let cause = || self.error(index, &format!("`{key}` refers to no object of the file"));
@@ -83,15 +82,19 @@ impl Document {
     }
 
     pub(super) fn error(&self, index: usize, cause: &str) -> Error {
-        let text = self.file.text();
+        self.locate(index, Error::new(format!("in object {index}: {cause}")).with_help(SAVE_AGAIN))
+    }
+
+    /// Gives `error` the line of the object at `index`.
+    pub(super) fn locate(&self, index: usize, error: Error) -> Error {
+        let (source, text) = (&self.file.source, self.file.text());
         let raw: Vec<&RawValue> = serde_json::from_str(text).unwrap_or_default();
         let offset = raw.get(index).map_or(0, |it| it.get().as_ptr().addr() - text.as_ptr().addr());
-        let cause = format!("in object {index}: {cause}");
-        self.file.error_at(self.file.source.line_of(offset), cause, SAVE_AGAIN)
+        error.at_line(&source.name, source.line_of(offset))
     }
 }
 
 fn not_a_scene(file: &File) -> Error {
-    let help = "name a .scene or .prefab file from the project's assets folder";
-    file.error("this is no scene or prefab of Cocos Creator 3.x", help)
+    let help = "name a .scene, .fire or .prefab file from the project's assets folder";
+    file.error("this is no scene or prefab of Cocos Creator", help)
 }

@@ -1,0 +1,106 @@
+//! The assets of a Cocos project, which refer to each other by UUID. Nothing outside the project's
+//! folder is read, whatever links lead there.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use substep_base::Error;
+use walkdir::DirEntry;
+
+use crate::files::{File, Folder, get_text, has_extension, is_named, parent, walk};
+
+/// The kinds of asset that a scene's physics can refer to.
+const EXTENSIONS: [&str; 6] = ["pmtl", "prefab", "terrain", "fbx", "gltf", "glb"];
+
+pub(crate) struct Assets {
+    root: Folder,
+    /// The root, with its links resolved.
+    real_root: PathBuf,
+    /// A file outside any project has only its neighbours.
+    loose: bool,
+    by_uuid: OnceCell<HashMap<String, Asset>>,
+}
+
+pub(super) struct Asset {
+    pub(super) path: PathBuf,
+    pub(super) meta: PathBuf,
+}
+
+impl Assets {
+    pub(crate) fn new(root: Folder) -> Self {
+        let real_root = root.0.canonicalize().unwrap_or_else(|_| root.0.clone());
+        Self { root, real_root, loose: false, by_uuid: OnceCell::new() }
+    }
+
+    /// Those of the project that holds the asset at `path`.
+    pub(super) fn around(path: &Path) -> Self {
+        let folder = parent(path);
+        let folder = folder.canonicalize().unwrap_or(folder);
+        let tops = folder.ancestors().filter(|folder| is_named(folder, "assets"));
+        let roots = tops.map(|top| Folder(parent(top)));
+        let is_project = |root: &Folder| {
+            ["package.json", "project.json"].iter().any(|it| root.file(it).is_some())
+        };
+        match roots.clone().find(is_project).or_else(|| roots.last()) {
+            Some(root) => Self::new(root),
+            None => Self { loose: true, ..Self::new(Folder(folder.clone())) },
+        }
+    }
+
+    /// The project's folder, unless the file lies in none.
+    pub(super) fn project(&self) -> Option<&Folder> {
+        (!self.loose).then_some(&self.root)
+    }
+
+    /// Whether `path` exists and, with its links resolved, lies in the project's folder.
+    pub(super) fn holds(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| real.starts_with(&self.real_root))
+    }
+
+    /// Reads a text file, if the project holds it.
+    pub(super) fn read(&self, path: Option<PathBuf>) -> Result<Option<File>, Error> {
+        path.filter(|path| self.holds(path)).map(|path| self.root.open(&path)).transpose()
+    }
+
+    /// The text of an asset. A model's prefab exists only in the editor's `library`.
+    pub(crate) fn open(&self, uuid: &str) -> Result<Option<File>, Error> {
+        let uuid = uuid.trim().to_ascii_lowercase();
+        let is_plain = uuid.bytes().all(|byte| byte.is_ascii_hexdigit() || b"-@".contains(&byte));
+        if uuid.contains('@') && is_plain && uuid.len() > 2 {
+            return self.read(self.root.file(&format!("library/{}/{uuid}.json", &uuid[..2])));
+        }
+        self.read(self.find(&uuid).map(|asset| asset.path.clone()))
+    }
+
+    /// `uuid` is in lower case.
+    pub(super) fn find(&self, uuid: &str) -> Option<&Asset> {
+        self.by_uuid
+            .get_or_init(|| self.files().filter_map(|it| self.asset(it)).collect())
+            .get(uuid)
+    }
+
+    /// Every file among the assets, in order.
+    pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let top = self.root.find(if self.loose { "" } else { "assets" });
+        let skip = |entry: &DirEntry| {
+            self.loose && entry.file_type().is_dir()
+                || entry.path_is_symlink() && !self.holds(entry.path())
+        };
+        let files =
+            top.filter(|top| self.holds(top)).map(|top| walk(&top, skip).collect::<Vec<_>>());
+        files.into_iter().flatten().flatten()
+    }
+
+    /// The asset that `meta` describes, under its UUID.
+    fn asset(&self, meta: PathBuf) -> Option<(String, Asset)> {
+        let path = meta.with_extension("");
+        if !has_extension(&meta, "meta") || !EXTENSIONS.iter().any(|it| has_extension(&path, it)) {
+            return None;
+        }
+        let path = Folder(path.parent()?.to_owned()).file(path.file_name()?.to_str()?)?;
+        let json = self.root.open(&meta).ok()?.object().ok()?;
+        let uuid = get_text(&json, "uuid")?.to_ascii_lowercase();
+        self.holds(&path).then_some((uuid, Asset { path, meta }))
+    }
+}

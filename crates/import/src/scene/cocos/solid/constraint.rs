@@ -1,0 +1,198 @@
+//! Turns a constraint into a joint, as the Bullet backend sets it up.
+
+use std::f64::consts::TAU;
+
+use glam::DVec3;
+use substep_base::Error;
+use substep_model::{Freedom, Joint, JointKind, Motor, Scene};
+
+use crate::scene::cocos::item::Item;
+use crate::scene::cocos::output::Output;
+use crate::scene::cocos::pose::Pose;
+
+/// The default of `_breakForce` and `_breakTorque`, which nothing in a game reaches.
+const UNBREAKABLE: f64 = 1e8;
+/// The engine divides a hinge motor's velocity by this, whatever its step.
+const HINGE_MOTOR_DIVISOR: f64 = 60.0;
+
+/// A body that a constraint holds.
+pub(super) struct End {
+    pub(super) name: String,
+    pub(super) pose: Pose,
+}
+
+pub(super) fn add(
+    kind: JointKind,
+    item: &Item,
+    own: &End,
+    other: Option<&End>,
+    output: &mut Output,
+) -> Result<(), Error> {
+    if output.scene.joints.len() == Scene::MAX_BODIES {
+        return Err(Scene::too_many_bodies());
+    }
+    let mut joint = Joint::new(kind, &own.name);
+    joint.collide = item.flag("_enableCollision", true)?;
+    let pivot = DVec3::from(item.vector("_pivotA", [0.0; 3])?) * own.pose.scale();
+    joint.pivot = pivot.into();
+    if let Some(End { name, pose }) = other {
+        joint.other = Some(name.clone());
+        let other_pivot = if item.flag("_autoPivotB", false)? {
+            let in_world = own.pose.position() + own.pose.rotation * pivot;
+            pose.rotation.inverse() * (in_world - pose.position())
+        } else {
+            DVec3::from(item.vector("_pivotB", [0.0; 3])?) * pose.scale()
+        };
+        joint.other_pivot = other_pivot.into();
+    }
+    let mut left_out = Vec::new();
+    if kind == JointKind::Hinge {
+        read_hinge(item, &mut joint)?;
+    } else if kind == JointKind::Configurable {
+        read_frame(item, &mut joint)?;
+        read_linear(item, &mut joint, &mut left_out)?;
+        read_angular(item, &mut joint, &mut left_out)?;
+    }
+    let strength = |key| item.number(key, UNBREAKABLE);
+    if strength("_breakForce")?.min(strength("_breakTorque")?) < UNBREAKABLE {
+        left_out.push("the breaking of a constraint");
+    }
+    for what in left_out {
+        [own].into_iter().chain(other).for_each(|end| output.omit(what, &end.name));
+    }
+    output.scene.joints.push(joint);
+    Ok(())
+}
+
+fn read_hinge(item: &Item, joint: &mut Joint) -> Result<(), Error> {
+    let axis = item.vector("_axis", item.vector("axisA", [0.0; 3])?)?;
+    joint.axis = DVec3::from(axis).normalize_or(DVec3::Z).into();
+    if let Some(limit) = item.part("_limitData")?
+        && limit.flag("_enabled", false)?
+    {
+        let lower = limit.number("_lowerLimit", f64::MIN)?.to_radians();
+        joint.hinge.limits =
+            turn_limits(lower, limit.number("_upperLimit", f64::MAX)?.to_radians());
+    }
+    if let Some(motor) = item.part("_motorData")?
+        && motor.flag("_enabled", false)?
+    {
+        let velocity = -motor.number("_motorVelocity", 0.0)? / HINGE_MOTOR_DIVISOR;
+        joint.hinge.motor = Some(Motor::new(velocity, motor.amount("_motorForceLimit", 0.0)?));
+    }
+    Ok(())
+}
+
+/// Limits in the wrong order, or a whole turn apart, hold nothing.
+fn turn_limits(lower: f64, upper: f64) -> Option<[f64; 2]> {
+    (0.0..TAU).contains(&(upper - lower)).then_some([lower, upper])
+}
+
+fn read_frame(item: &Item, joint: &mut Joint) -> Result<(), Error> {
+    let x = DVec3::from(item.vector("_axis", [0.0, 1.0, 0.0])?).normalize_or(DVec3::Y);
+    let towards = DVec3::from(item.vector("_secondaryAxis", [1.0, 0.0, 0.0])?);
+    let across = towards.reject_from_normalized(x);
+    let y = if across.length() > 1e-6 { across.normalize() } else { x.any_orthonormal_vector() };
+    (joint.axis, joint.secondary_axis) = (x.into(), y.into());
+    Ok(())
+}
+
+/// The keys of one axis of a configurable constraint.
+struct Axis<'a> {
+    motion: &'a str,
+    is_soft: &'a str,
+    drive: &'a str,
+    /// What holds where the motion is "limited".
+    limits: Option<[f64; 2]>,
+    /// Where a servo drives it.
+    target: f64,
+    /// How fast a motor drives it.
+    velocity: f64,
+}
+
+fn read_linear(item: &Item, joint: &mut Joint, left_out: &mut Vec<&str>) -> Result<(), Error> {
+    let (limit, driver) = (item.part("_linearLimitSettings")?, item.part("_linearDriverSettings")?);
+    let (lower, upper) = (vector(&limit, "_lower")?, vector(&limit, "_upper")?);
+    let (target, velocity) = (vector(&driver, "_target")?, vector(&driver, "_velocity")?);
+    for (index, name) in ["x", "y", "z"].into_iter().enumerate() {
+        // Bullet measures the other body from this one, and the model this one from the other.
+        let limits = [0.0 - upper[index], 0.0 - lower[index]];
+        let axis = Axis {
+            motion: &format!("_{name}Motion"),
+            is_soft: "_enableSoftConstraint",
+            drive: &format!("_{name}Drive"),
+            limits: (limits[0] <= limits[1]).then_some(limits),
+            target: target[index],
+            velocity: velocity[index],
+        };
+        joint.linear[index] = axis.read(&limit, &driver, left_out)?;
+    }
+    Ok(())
+}
+
+fn read_angular(item: &Item, joint: &mut Joint, left_out: &mut Vec<&str>) -> Result<(), Error> {
+    let limit = item.part("_angularLimitSettings")?;
+    let driver = item.part("_angularDriverSettings")?;
+    let target = vector(&driver, "_targetOrientation")?;
+    let velocity = vector(&driver, "_targetVelocity")?;
+    let keys = [
+        ("_twistMotion", "_twistExtent", "_enableSoftConstraintTwist", "_twistDrive"),
+        ("_swing1Motion", "_swingExtent1", "_enableSoftConstraintSwing", "_swingDrive1"),
+        ("_swing2Motion", "_swingExtent2", "_enableSoftConstraintSwing", "_swingDrive2"),
+    ];
+    for (index, (motion, extent, is_soft, drive)) in keys.into_iter().enumerate() {
+        let extent = limit.as_ref().map_or(Ok(0.0), |it| it.number(extent, 0.0))?.to_radians();
+        let limits = turn_limits(0.0 - extent / 2.0, extent / 2.0);
+        let (target, velocity) = (target[index], velocity[index].to_radians());
+        let axis = Axis { motion, is_soft, drive, limits, target, velocity };
+        joint.angular[index] = axis.read(&limit, &driver, left_out)?;
+    }
+    Ok(())
+}
+
+fn vector(settings: &Option<Item>, key: &str) -> Result<[f64; 3], Error> {
+    settings.as_ref().map_or(Ok([0.0; 3]), |it| it.vector(key, [0.0; 3]))
+}
+
+#[derive(Clone, Copy)]
+enum Drive {
+    Off,
+    Servo,
+    Velocity,
+}
+
+impl Axis<'_> {
+    fn read(
+        &self,
+        limit: &Option<Item>,
+        driver: &Option<Item>,
+        left_out: &mut Vec<&str>,
+    ) -> Result<Freedom, Error> {
+        let mut freedom = Freedom::FREE;
+        if let Some(limit) = limit {
+            let motions = [(0, None), (1, self.limits), (2, Freedom::LOCKED.limits)];
+            freedom.limits = limit.choice(self.motion, None, &motions)?;
+            if freedom == Freedom::LOCKED {
+                return Ok(freedom);
+            }
+            if limit.flag(self.is_soft, false)? {
+                left_out.push("a constraint's spring");
+            }
+        }
+        let Some(driver) = driver else { return Ok(freedom) };
+        let strength = driver.amount("_strength", 0.0)?;
+        let drives = [(0, Drive::Off), (1, Drive::Servo), (2, Drive::Velocity)];
+        match driver.choice(self.drive, Drive::Off, &drives)? {
+            Drive::Servo if strength > 0.0 && self.target != 0.0 => {
+                left_out.push("a constraint's servo");
+            }
+            // The engine gives a servo a speed in proportion to its target, so this one is a brake.
+            Drive::Servo if strength > 0.0 => freedom.motor = Some(Motor::new(0.0, strength)),
+            Drive::Velocity if strength > 0.0 => {
+                freedom.motor = Some(Motor::new(0.0 - self.velocity, strength));
+            }
+            Drive::Off | Drive::Servo | Drive::Velocity => {}
+        }
+        Ok(freedom)
+    }
+}

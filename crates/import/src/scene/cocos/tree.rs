@@ -1,0 +1,287 @@
+//! A scene's nodes, with its prefab instances expanded as the engine expands them.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use substep_base::{Error, ErrorKind};
+
+use super::assets::Assets;
+use super::class::Class;
+use super::document::Document;
+use super::item::{Identity, Item, Object};
+use crate::files::{get, get_text};
+
+/// Counting those within prefabs.
+const MAX_DEPTH: usize = 256;
+const MAX_ITEMS: usize = 2_000_000;
+
+pub(super) struct Node {
+    pub(super) item: Item,
+    /// For an instance in 2.x, the node in the scene, which gives it its name and its place.
+    pub(super) stand_in: Option<Item>,
+    pub(super) children: Vec<Node>,
+    /// Only those that concern physics.
+    pub(super) components: Vec<Component>,
+    /// What of it is not here, since its prefab is not.
+    pub(super) gaps: Vec<&'static str>,
+    /// Its `fileId` in its prefab.
+    id: String,
+    /// That of the instance whose root it is.
+    instance: Option<String>,
+}
+
+impl Node {
+    pub(super) fn has_physics(&self) -> bool {
+        self.components.iter().any(|it| !it.removed) || self.children.iter().any(Self::has_physics)
+    }
+
+    fn descend(&mut self, path: &[usize]) -> &mut Self {
+        path.iter().fold(self, |node, at| &mut node.children[*at])
+    }
+}
+
+pub(super) struct Component {
+    pub(super) item: Item,
+    pub(super) class: Class,
+    id: String,
+    pub(super) removed: bool,
+}
+
+/// The joints whose other body lies across the border of a prefab instance. A file cannot refer to
+/// that by its index, and lists such references apart.
+#[derive(Default)]
+pub(super) struct Links(HashMap<Identity, Identity>);
+
+impl Links {
+    /// The rigid body component that a joint is connected to.
+    pub(super) fn connected_body(&self, joint: &Item) -> Result<Option<Identity>, Error> {
+        match self.0.get(&joint.object.identity()) {
+            Some(body) => Ok(Some(*body)),
+            None => Ok(joint.link("_connectedBody")?.map(|body| body.identity())),
+        }
+    }
+}
+
+pub(super) struct Builder<'a> {
+    assets: &'a Assets,
+    prefabs: HashMap<String, Option<Object>>,
+    items: usize,
+    copies: usize,
+    /// The components that were reached.
+    reached: HashSet<Identity>,
+    /// For each instance's node, its components by the ids that lead to them.
+    inside: HashMap<Identity, HashMap<String, Identity>>,
+    pub(super) links: Links,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(assets: &'a Assets) -> Self {
+        let (prefabs, reached, inside, links) = Default::default();
+        Self { assets, prefabs, items: 0, copies: 0, reached, inside, links }
+    }
+
+    /// The physics components of the first file that belong to none of the nodes that were built.
+    pub(super) fn strays<'d>(&self, document: &'d Document) -> Vec<&'d str> {
+        let unreached = (0..document.len()).filter(|index| !self.reached.contains(&(0, *index)));
+        let is_physics = |name: &&str| Class::named(name, document.is_from_2x()).is_some();
+        unreached.map(|index| document.class(index)).filter(is_physics).collect()
+    }
+
+    /// The tree below a file's top node.
+    pub(super) fn expand(&mut self, top: &Object, depth: usize) -> Result<Node, Error> {
+        let node = self.node(top, depth)?;
+        let Some(info) = top.link("_prefab")? else { return Ok(node) };
+        for link in self.list(&info, "targetOverrides")? {
+            if !matches!(link.texts("propertyPath")[..], ["_connectedBody" | "connectedBody"]) {
+                continue;
+            }
+            let end = |object, info| -> Result<_, Error> {
+                let Some(object) = link.link(object)?.map(|it| it.identity()) else {
+                    return Ok(None);
+                };
+                Ok(match link.link(info)? {
+                    Some(info) => {
+                        self.inside.get(&object).and_then(|it| it.get(&ids(&info))).copied()
+                    }
+                    None => Some(object),
+                })
+            };
+            let ends = end("source", "sourceInfo")?.zip(end("target", "targetInfo")?);
+            self.links.0.extend(ends);
+        }
+        Ok(node)
+    }
+
+    fn node(&mut self, object: &Object, depth: usize) -> Result<Node, Error> {
+        if depth > MAX_DEPTH {
+            let cause = format!("a node or prefab contains itself, or lies over {MAX_DEPTH} deep");
+            return Err(object.error(&cause));
+        }
+        let Some(info) = object.link("_prefab")? else {
+            return self.plain(object, String::new(), depth);
+        };
+        let instance = info.link("instance")?;
+        if instance.is_none() && !is_stand_in(object, &info)? {
+            return self.plain(object, file_id(Some(&info)), depth);
+        }
+        let uuid =
+            get(info.json(), "asset").and_then(|it| get_text(it, "__uuid__")).unwrap_or_default();
+        let mut node = match self.copy_of_prefab(uuid)? {
+            Some(root) => self.expand(&root, depth + 1)?,
+            None => {
+                let mut node = self.plain(object, file_id(Some(&info)), depth)?;
+                // An imported model has no physics of its own.
+                if !uuid.contains('@') {
+                    node.gaps.push("a prefab that is not among the assets");
+                }
+                node
+            }
+        };
+        match instance {
+            Some(instance) => {
+                self.customise(&mut node, object, &instance, depth)?;
+                node.instance = Some(file_id(Some(&instance)));
+            }
+            None => node.stand_in = Some(Item::new(object.clone())),
+        }
+        Ok(node)
+    }
+
+    fn plain(&mut self, object: &Object, id: String, depth: usize) -> Result<Node, Error> {
+        let components = self.components(object, "_components")?;
+        let children = self.nodes(object, "_children", depth)?;
+        let (item, gaps) = (Item::new(object.clone()), Vec::new());
+        Ok(Node { item, stand_in: None, children, components, gaps, id, instance: None })
+    }
+
+    /// The objects in the list `key`. Prefabs within prefabs multiply them, so they are counted.
+    fn list(&mut self, owner: &Object, key: &str) -> Result<Vec<Object>, Error> {
+        let objects = owner.links(key)?;
+        self.count(objects.len())?;
+        Ok(objects)
+    }
+
+    fn count(&mut self, more: usize) -> Result<(), Error> {
+        self.items += more;
+        if self.items > MAX_ITEMS {
+            let cause = format!(
+                "the scene is over the limit of {MAX_ITEMS} nodes, components and overrides"
+            );
+            let error = Error::new(cause).with_kind(ErrorKind::TooLarge);
+            return Err(error.with_help("keep the bodies that matter"));
+        }
+        Ok(())
+    }
+
+    fn nodes(&mut self, owner: &Object, key: &str, depth: usize) -> Result<Vec<Node>, Error> {
+        let mut nodes = Vec::new();
+        for child in self.list(owner, key)? {
+            nodes.push(self.node(&child, depth + 1)?);
+        }
+        Ok(nodes)
+    }
+
+    fn components(&mut self, owner: &Object, key: &str) -> Result<Vec<Component>, Error> {
+        let mut components = Vec::new();
+        for object in self.list(owner, key)? {
+            if let Some(class) = Class::named(object.class(), object.document.is_from_2x()) {
+                self.reached.insert(object.identity());
+                let id = file_id(object.link("__prefab")?.as_ref());
+                components.push(Component { item: Item::new(object), class, id, removed: false });
+            }
+        }
+        Ok(components)
+    }
+
+    /// The root of a new copy of the prefab `uuid`, if that is there.
+    fn copy_of_prefab(&mut self, uuid: &str) -> Result<Option<Object>, Error> {
+        if !self.prefabs.contains_key(uuid) {
+            let document = self.assets.open(uuid)?.map(Document::new).transpose()?.map(Rc::new);
+            self.prefabs
+                .insert(uuid.to_owned(), document.as_ref().map(Object::root_of).transpose()?);
+        }
+        self.copies += 1;
+        Ok(self.prefabs[uuid].clone().map(|root| Object { copy: self.copies, ..root }))
+    }
+
+    /// Makes the changes that `instance`, which `owner` has, holds, in the engine's order.
+    fn customise(
+        &mut self,
+        root: &mut Node,
+        owner: &Object,
+        instance: &Object,
+        depth: usize,
+    ) -> Result<(), Error> {
+        let mut targets = Targets::new();
+        index(root, &mut Vec::new(), "", &mut targets);
+        let target = |info: Option<Object>| targets.get(&ids(&info?));
+        let mut lost = false;
+        for mounted in self.list(instance, "mountedChildren")? {
+            let nodes = self.nodes(&mounted, "nodes", depth)?;
+            match target(mounted.link("targetInfo")?) {
+                Some((path, None)) => root.descend(path).children.extend(nodes),
+                _ => lost |= nodes.iter().any(Node::has_physics),
+            }
+        }
+        for removed in self.list(instance, "removedComponents")? {
+            if let Some((path, Some(component))) = target(Some(removed)) {
+                root.descend(path).components[*component].removed = true;
+            }
+        }
+        for mounted in self.list(instance, "mountedComponents")? {
+            let components = self.components(&mounted, "components")?;
+            match target(mounted.link("targetInfo")?) {
+                Some((path, None)) => root.descend(path).components.extend(components),
+                _ => lost |= !components.is_empty(),
+            }
+        }
+        for change in self.list(instance, "propertyOverrides")? {
+            let Some((path, component)) = target(change.link("targetInfo")?) else { continue };
+            let node = root.descend(path);
+            let item = match component {
+                Some(component) => &mut node.components[*component].item,
+                None => &mut node.item,
+            };
+            item.overrides.push(change);
+        }
+        root.gaps.extend(lost.then_some("physics that is mounted on a missing node"));
+        let components = targets.into_iter().filter_map(|(ids, (path, component))| {
+            Some((ids, root.descend(&path).components[component?].item.object.identity()))
+        });
+        self.inside.insert(owner.identity(), components.collect());
+        Ok(())
+    }
+}
+
+/// 2.x writes an instance out in full, unless it is kept in step with its prefab.
+fn is_stand_in(node: &Object, info: &Object) -> Result<bool, Error> {
+    Ok(get(info.json(), "sync").is_some_and(|sync| sync == true)
+        && get(info.json(), "asset").is_some_and(|asset| get(asset, "__uuid__").is_some())
+        && node.links("_children")?.is_empty()
+        && node.links("_components")?.is_empty())
+}
+
+/// By the ids that lead to it: the children that lead to a node, and which of its components.
+type Targets = HashMap<String, (Vec<usize>, Option<usize>)>;
+
+fn ids(target: &Object) -> String {
+    target.texts("localID").join("\n")
+}
+
+fn index(node: &Node, path: &mut Vec<usize>, prefix: &str, targets: &mut Targets) {
+    let nested = node.instance.as_ref().filter(|_| !path.is_empty());
+    let prefix = nested.map_or(prefix.to_owned(), |instance| format!("{prefix}{instance}\n"));
+    let components = node.components.iter().enumerate().map(|(at, it)| (&it.id, Some(at)));
+    for (id, component) in components.chain([(&node.id, None)]).filter(|(id, _)| !id.is_empty()) {
+        targets.insert(format!("{prefix}{id}"), (path.clone(), component));
+    }
+    for (at, child) in node.children.iter().enumerate() {
+        path.push(at);
+        index(child, path, &prefix, targets);
+        path.pop();
+    }
+}
+
+fn file_id(info: Option<&Object>) -> String {
+    info.and_then(|info| get_text(info.json(), "fileId")).unwrap_or_default().to_owned()
+}

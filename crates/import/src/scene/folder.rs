@@ -1,0 +1,103 @@
+//! The scenes in a folder or a project.
+
+use std::path::{Path, PathBuf};
+
+use substep_base::{Error, ErrorKind, Source, quoted_list, unknown};
+
+use super::file::MAX_TOML_BYTES;
+use crate::files::{Folder, has_extension, walk};
+
+/// The most names that an error lists.
+const MAX_NAMES: usize = 20;
+
+/// The scene files in `folder` and below it, in order. Of a Cocos project that is those among its
+/// assets. Prefabs count only where there is no scene.
+///
+/// ```
+/// let found = substep_import::scene::list("../../examples/cocos-marbles".as_ref())?;
+/// assert!(found[0].ends_with("assets/main.scene"));
+/// # Ok::<(), substep_compat::Error>(())
+/// ```
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let (prefabs, scenes): (Vec<_>, Vec<_>) =
+        candidates(folder)?.into_iter().partition(|path| is_prefab(path));
+    Ok(if scenes.is_empty() { prefabs } else { scenes })
+}
+
+/// The scene that one of `projects` has under `name`: its file's name, with or without the
+/// extension and the folders above it. A prefab is found where no scene has the name.
+///
+/// ```
+/// let project = std::path::Path::new("../../examples/cocos-marbles");
+/// assert!(substep_import::scene::find("main", &[project])?.ends_with("assets/main.scene"));
+/// # Ok::<(), substep_compat::Error>(())
+/// ```
+pub fn find(name: &str, projects: &[&Path]) -> Result<PathBuf, Error> {
+    let wanted = PathBuf::from(name.replace('\\', "/").to_lowercase());
+    let is_wanted = |path: &&PathBuf| {
+        let path = PathBuf::from(path.to_string_lossy().to_lowercase());
+        path.ends_with(&wanted) || path.with_extension("").ends_with(&wanted)
+    };
+    let mut names = Vec::new();
+    for project in projects {
+        let files = candidates(project)?;
+        let (prefabs, scenes): (Vec<_>, Vec<_>) =
+            files.iter().filter(is_wanted).partition(|path| is_prefab(path));
+        match &(if scenes.is_empty() { prefabs } else { scenes })[..] {
+            [] => {}
+            [only] => return Ok((*only).clone()),
+            several => return Err(ambiguous(name, project, several)),
+        }
+        let stems = files.iter().filter(|path| !is_prefab(path)).filter_map(|it| it.file_stem());
+        names.extend(stems.map(|stem| stem.to_string_lossy().into_owned()));
+    }
+    let known: Vec<&str> = names.iter().map(String::as_str).collect();
+    Err(unknown("scene", name, &known).with_kind(ErrorKind::NotFound))
+}
+
+fn ambiguous(name: &str, project: &Path, paths: &[&PathBuf]) -> Error {
+    let project = Folder(project.to_owned());
+    let names: Vec<String> = paths.iter().take(MAX_NAMES).map(|it| project.name_of(it)).collect();
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    Error::new(format!("{} scenes are named `{name}`", paths.len()))
+        .with_help(format!("use one of {}", quoted_list(&names)))
+}
+
+fn is_prefab(path: &Path) -> bool {
+    has_extension(path, "prefab")
+}
+
+fn candidates(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let root = Folder(folder.to_owned());
+    // The editor keeps stale copies of scenes in a project's `library` and `temp`.
+    let is_project = ["package.json", "project.json"].iter().any(|it| root.file(it).is_some());
+    let top = root.find("assets").filter(|_| is_project).unwrap_or(root.0);
+    let real_top = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let leads_out = |entry: &walkdir::DirEntry| {
+        entry.path_is_symlink()
+            && !entry.path().canonicalize().is_ok_and(|real| real.starts_with(&real_top))
+    };
+    let mut found = Vec::new();
+    for path in walk(&top, leads_out) {
+        let path = path.map_err(|cause| {
+            let name = cause.path().unwrap_or(&top).display().to_string();
+            Source::unreadable(&name, &cause.into())
+        })?;
+        if super::cocos::EXTENSIONS.iter().any(|it| has_extension(&path, it)) || is_ours(&path) {
+            found.push(path);
+        }
+    }
+    Ok(found)
+}
+
+/// Other TOML and JSON files, such as presets, lie in the same folders.
+fn is_ours(path: &Path) -> bool {
+    let has = |key: &str| {
+        Source::read(path, MAX_TOML_BYTES).is_ok_and(|source| {
+            let text: String = source.text.split_whitespace().collect();
+            text.contains(key)
+        })
+    };
+    has_extension(path, "toml") && has("[[body]]")
+        || has_extension(path, "json") && has("\"body\":[{")
+}
