@@ -1,5 +1,7 @@
 //! What `diff` finds.
 
+mod verify;
+
 use insta::assert_snapshot;
 use serde_json::json;
 use substep_analysis::{Diff, Setup};

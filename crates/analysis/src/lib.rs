@@ -23,6 +23,7 @@ mod display;
 mod player;
 mod port;
 mod replay;
+mod rotation;
 mod setup;
 mod simulate;
 mod snapshot;
@@ -45,6 +46,8 @@ pub use replay::{Replay, replay};
 pub use setup::Setup;
 pub use snapshot::Snapshot;
 pub use traces::{builtin_trace, builtin_trace_names};
+#[doc(hidden)]
+pub use verify::mismatches;
 pub use verify::{Mismatch, verify};
 
 #[cfg(doctest)]

@@ -1,33 +1,27 @@
 //! Holds a preset against a recording of a real engine.
 
-use serde::Serialize;
+mod contacts;
+mod flight;
+pub(crate) mod measures;
+pub(crate) mod mismatch;
+mod stepping;
+
+use std::collections::HashMap;
+
 use substep_compat::{Error, Origin, Profile};
-use substep_model::{Action, Recording, Track};
+use substep_model::{Column, Recording, Scene, Track};
 
-use crate::replay;
+use crate::simulate::simulate;
+use crate::timeline::{Timeline, refuse_unknown_settings};
+pub use mismatch::Mismatch;
+use stepping::Columns;
 
-/// How far a body may be from its recorded position, in metres, and velocity, in metres a second.
-const POSITION_TOLERANCE: f64 = 0.002;
-const VELOCITY_TOLERANCE: f64 = 0.001;
-/// A further share of the value, since engines and rapier count in `f32`.
-const RELATIVE_TOLERANCE: f64 = 1e-5;
-
-/// The first place where a replay leaves a recording.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Mismatch {
-    /// Counted from 0.
-    pub frame: usize,
-    /// The recording's key, such as `steps` or `ball.position.y`.
-    pub field: String,
-    /// What the engine did.
-    pub recorded: f64,
-    /// What the preset does.
-    pub replayed: f64,
-}
-
-/// Replays `recording` under `profile` with the recording's settings on top. Stepping must be
-/// equal bit for bit, and bodies within 2 mm and 0.001 m/s. `None` means that it all holds.
+/// Replays `recording` under `profile` with the recording's settings on top, and returns the first
+/// mismatch. `None` means that it all holds.
+///
+/// Stepping must be equal bit for bit. Bodies must be within 2 mm, 0.001 m/s, 0.01 rad and
+/// 0.01 rad/s in every frame. In a recording with a `kind`, they are judged instead by what a
+/// player feels of them, to 5%; in a `chaotic` one, they are not judged.
 ///
 /// ```
 /// use substep_compat::Profile;
@@ -39,89 +33,72 @@ pub struct Mismatch {
 /// # Ok::<(), substep_compat::Error>(())
 /// ```
 pub fn verify(profile: &Profile, recording: &Recording) -> Result<Option<Mismatch>, Error> {
-    let name = &recording.trace.name;
-    let Recording { steps, step_dt, accumulator, bodies, .. } = recording;
-    if steps.is_none() && step_dt.is_none() && accumulator.is_none() && bodies.is_empty() {
+    Ok(mismatches(profile, recording, |_| Ok(()))?.into_iter().next())
+}
+
+/// The first mismatch of each field or measure, the earliest first.
+///
+/// `stream` hands over, number by number, the lists that are too long to hold in `recording`.
+#[doc(hidden)]
+pub fn mismatches(
+    profile: &Profile,
+    recording: &Recording,
+    stream: impl FnOnce(&mut dyn FnMut(Column, f64)) -> Result<(), Error>,
+) -> Result<Vec<Mismatch>, Error> {
+    let trace = &recording.trace;
+    let in_file = |error: Error| error.in_file(&trace.name);
+    let profile = with_settings(profile, recording).map_err(in_file)?;
+    refuse_unknown_settings(&[&profile], trace)?;
+    let timeline = Timeline::new(&profile, trace)?;
+
+    let mut columns = Columns::new(&timeline, &trace.dt);
+    columns.compare_held(recording);
+    stream(&mut |column, recorded| columns.compare(column, recorded))?;
+    if columns.is_empty() && recording.bodies.is_empty() {
         return Err(Error::new("this is a trace, not a recording: it has no `steps` to compare")
-            .in_file(name)
+            .in_file(&trace.name)
             .with_help("add what the engine did, or replay it with `run --trace`"));
     }
-    let mut profile = profile.clone();
+    let mut found = Vec::from_iter(stepping::manual_steps(&timeline, trace)?);
+    found.extend(columns.finish()?);
+    if !recording.bodies.is_empty() && !recording.chaotic {
+        found.extend(bodies(&timeline, recording).map_err(in_file)?);
+    }
+    found.sort_by_key(|mismatch| mismatch.frame);
+    Ok(found)
+}
+
+fn with_settings(profile: &Profile, recording: &Recording) -> Result<Profile, Error> {
     let settings: Vec<_> =
         recording.settings.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+    let mut profile = profile.clone();
     profile
-        .update(&settings, &Origin::File(name.clone()))
-        .map_err(|error| error.prefixed("in `settings`").in_file(name))?;
-    let scene = recording.scene.as_ref().filter(|_| !bodies.is_empty());
-    let ours = replay(&profile, recording.trace.clone(), scene)?.recording;
-
-    let counts =
-        |steps: &Option<Vec<u32>>| Some(steps.as_ref()?.iter().map(|&n| n.into()).collect());
-    let mut found: Vec<Mismatch> = manual_steps(recording, &ours).into_iter().collect();
-    for (field, recorded, replayed) in [
-        ("steps", &counts(steps), &counts(&ours.steps)),
-        ("step_dt", step_dt, &ours.step_dt),
-        ("accumulator", accumulator, &ours.accumulator),
-    ] {
-        let pairs = recorded.iter().flatten().copied().zip(replayed.iter().flatten().copied());
-        found.extend(first_apart(field, pairs, |_| 0.0));
-    }
-    for recorded in bodies {
-        let Some(replayed) = ours.bodies.iter().find(|track| track.name == recorded.name) else {
-            return Err(Error::new(format!(
-                "`bodies` has `{}`, and `scene` does not",
-                recorded.name
-            ))
-            .in_file(name)
-            .with_help("add the body to `scene`, or remove its track"));
-        };
-        found.extend(body(recorded, replayed));
-    }
-    Ok(found.into_iter().min_by_key(|mismatch| mismatch.frame))
+        .update(&settings, &Origin::File(recording.trace.name.clone()))
+        .map_err(|error| error.prefixed("in `settings`"))?;
+    Ok(profile)
 }
 
-fn first_apart(
-    field: &str,
-    pairs: impl Iterator<Item = (f64, f64)>,
-    tolerance: impl Fn(f64) -> f64,
-) -> Option<Mismatch> {
-    let close =
-        |(recorded, replayed): (f64, f64)| (recorded - replayed).abs() <= tolerance(recorded);
-    let (frame, (recorded, replayed)) = pairs.enumerate().find(|(_, pair)| !close(*pair))?;
-    Some(Mismatch { frame, field: field.to_owned(), recorded, replayed })
-}
-
-fn manual_steps(recorded: &Recording, replayed: &Recording) -> Option<Mismatch> {
-    let mut events: Vec<_> = recorded.trace.events.iter().collect();
-    events.sort_by_key(|event| event.frame);
-    events.into_iter().zip(&replayed.trace.events).find_map(|(theirs, ours)| {
-        match (&theirs.action, &ours.action) {
-            (
-                Action::Step { ran: Some(recorded), .. },
-                Action::Step { ran: Some(replayed), .. },
-            ) if recorded != replayed => {
-                let (recorded, replayed) = ((*recorded).into(), (*replayed).into());
-                Some(Mismatch { frame: theirs.frame, field: "ran".into(), recorded, replayed })
-            }
-            _ => None,
-        }
-    })
-}
-
-fn body(recorded: &Track, replayed: &Track) -> Vec<Mismatch> {
-    let shown = replayed.shown.as_ref().unwrap_or(&replayed.position);
+fn bodies(timeline: &Timeline, recording: &Recording) -> Result<Vec<Mismatch>, Error> {
+    let no_scene = Scene::default();
+    let scene = recording.scene.as_ref().unwrap_or(&no_scene);
+    let dt = &recording.trace.dt;
+    let replayed = simulate(timeline, dt, scene)?;
+    let by_name: HashMap<_, _> =
+        scene.bodies.iter().zip(&replayed).map(|pair| (&pair.0.name, pair)).collect();
+    let clock = measures::Clock::new(dt, stepping::stepped_time(timeline, dt)?);
     let mut found = Vec::new();
-    for (key, theirs, ours, tolerance) in [
-        ("position", Some(&recorded.position), &replayed.position, POSITION_TOLERANCE),
-        ("velocity", Some(&recorded.velocity), &replayed.velocity, VELOCITY_TOLERANCE),
-        ("shown", recorded.shown.as_ref(), shown, POSITION_TOLERANCE),
-    ] {
-        for (axis, letter) in ['x', 'y', 'z'].into_iter().enumerate() {
-            let pairs = theirs.into_iter().flatten().zip(ours).map(|(a, b)| (a[axis], b[axis]));
-            let field = format!("{}.{key}.{letter}", recorded.name);
-            found
-                .extend(first_apart(&field, pairs, |at| tolerance + at.abs() * RELATIVE_TOLERANCE));
-        }
+    for recorded in &recording.bodies {
+        let &(body, replayed) =
+            by_name.get(&recorded.name).ok_or_else(|| not_in_scene(recorded))?;
+        found.extend(match recording.kind {
+            Some(kind) => contacts::compare(kind, body, &clock, [recorded, replayed])?,
+            None => flight::compare(recorded, replayed),
+        });
     }
-    found
+    Ok(found)
+}
+
+fn not_in_scene(track: &Track) -> Error {
+    Error::new(format!("`bodies` has `{}`, and `scene` does not", track.name))
+        .with_help("add the body to `scene`, or remove its track")
 }

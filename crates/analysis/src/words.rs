@@ -1,8 +1,10 @@
 //! Figures in the words of a report. Shared with the command line; not a stable API.
 
 pub(crate) mod check;
+mod verify;
 
 pub use substep_base::counted as count;
+pub use verify::mismatch;
 
 /// `number` to three significant digits, but never fewer than its whole part.
 pub fn figure(number: f64) -> String {

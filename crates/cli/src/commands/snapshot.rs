@@ -8,7 +8,7 @@ use substep_base::Source;
 use substep_compat::Error;
 
 use super::Verdict;
-use crate::output::{self, Existing};
+use crate::output;
 use crate::render::Document;
 use crate::terminal;
 
@@ -70,7 +70,7 @@ pub(super) fn check(path: &Path, report: &Report, update: bool) -> Result<Checke
             let error = Source::too_large(&path.display().to_string(), MAX_BYTES);
             return Err(error.with_help("compare fewer bodies, traces or setups"));
         }
-        output::save(path, &text, Existing::Replace)?;
+        output::update(path, &text)?;
     }
     Ok(Checked { file: path.display().to_string(), status, changes: changes.unwrap_or_default() })
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::json;
-use substep_analysis::words::count;
-use substep_analysis::{Mismatch, verify};
+use substep_analysis::words::{self, count};
+use substep_analysis::{Mismatch, mismatches};
 use substep_base::Source;
 use substep_compat::{Error, Profile};
-use substep_import::trace::read_recording;
+use substep_import::trace::{read_recording, read_recording_without_columns, stream_columns};
 
 use super::Verdict;
 use crate::input::setup::SetupOptions;
@@ -18,6 +18,10 @@ use crate::terminal;
 const EXAMPLES: &str = "Examples:
   substep verify cocos recording.json
   substep verify my-engine.toml recordings/";
+
+/// The most mismatches that are listed for a recording, in JSON and in a line of text.
+const LISTED: usize = 100;
+const WORDED: usize = 3;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -38,7 +42,13 @@ struct Checked {
     file: String,
     frames: usize,
     ok: bool,
+    /// Its bodies are not judged.
+    chaotic: bool,
+    /// Its bodies are judged by what is felt.
+    kind: Option<&'static str>,
+    /// The first of `mismatches`.
     mismatch: Option<Mismatch>,
+    mismatches: Vec<Mismatch>,
 }
 
 pub(super) fn run(args: &Args) -> Result<Verdict, Error> {
@@ -49,12 +59,9 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Error> {
             results.push(check(&setup.profile, &file)?);
         }
     }
-    let held = results.iter().filter(|result| result.ok).count();
-    let all = count(results.len(), "recording");
+    let ok = results.iter().all(|result| result.ok);
     let mut document = Document::default();
-    document.heading(format!("{} reproduces {held} of {all}", setup.name));
-    document.list(results.iter().map(line));
-    let ok = held == results.len();
+    document.heading(summary(&setup.name, &results)).list(results.iter().map(line));
     args.format.print(&document, &json!({ "ok": ok, "recordings": results }))?;
     Ok(Verdict::failed_if(!ok))
 }
@@ -79,22 +86,58 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, Error> {
 fn check(profile: &Profile, path: &Path) -> Result<Checked, Error> {
     let file = path.display().to_string();
     terminal::stage(&format!("verifying {file}"));
-    let recording = read_recording(path)?;
+    // A file is read twice, so that its long lists need no memory. A pipe can be read only once.
+    let streamed = path.is_file();
+    let recording =
+        if streamed { read_recording_without_columns(path)? } else { read_recording(path)? };
     if let (Some(recorded), Some(base)) = (&recording.preset, profile.base())
         && recorded != base
     {
         terminal::note(&format!("{file} was recorded for `{recorded}`, not `{base}`"));
     }
-    let mismatch = verify(profile, &recording)?;
-    Ok(Checked { file, frames: recording.trace.dt.len(), ok: mismatch.is_none(), mismatch })
+    let mut found = mismatches(profile, &recording, |compare| {
+        if streamed { stream_columns(path, compare) } else { Ok(()) }
+    })?;
+    found.truncate(LISTED);
+    Ok(Checked {
+        file,
+        frames: recording.trace.dt.len(),
+        ok: found.is_empty(),
+        chaotic: recording.chaotic,
+        kind: recording.kind.map(Into::into),
+        mismatch: found.first().cloned(),
+        mismatches: found,
+    })
 }
 
-fn line(Checked { file, frames, mismatch, .. }: &Checked) -> String {
-    match mismatch {
-        None => format!("ok: {file} ({})", count(*frames, "frame")),
-        Some(Mismatch { frame, field, recorded, replayed, .. }) => format!(
-            "FAILED: {file}: at frame {frame}, `{field}` is {recorded} in the recording and \
-             {replayed} in the replay"
+fn summary(setup: &str, results: &[Checked]) -> String {
+    let unjudged = results.iter().filter(|result| result.ok && result.chaotic).count();
+    let held = results.iter().filter(|result| result.ok).count() - unjudged;
+    let judged = count(results.len() - unjudged, "recording");
+    match unjudged {
+        0 => format!("{setup} reproduces {held} of {judged}"),
+        _ => format!(
+            "{setup} reproduces {held} of {judged}, and is not held to {}",
+            count(unjudged, "chaotic one")
         ),
+    }
+}
+
+fn line(checked: &Checked) -> String {
+    let Checked { file, mismatches, .. } = checked;
+    let frames = count(checked.frames, "frame");
+    match checked.kind {
+        _ if checked.ok && checked.chaotic => format!(
+            "not held: {file} is chaotic, as the engine differs from itself there; only its steps \
+             were compared"
+        ),
+        Some(kind) if checked.ok => format!("ok: {file} ({frames}, by the measures of `{kind}`)"),
+        None if checked.ok => format!("ok: {file} ({frames})"),
+        _ => {
+            // Frame by frame, all that follows the first mismatch is its consequence.
+            let worded = if checked.kind.is_some() { WORDED } else { 1 };
+            let clauses: Vec<_> = mismatches.iter().take(worded).map(words::mismatch).collect();
+            format!("FAILED: {file}: {}", clauses.join("; "))
+        }
     }
 }
