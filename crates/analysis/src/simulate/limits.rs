@@ -92,3 +92,38 @@ fn triangles_within(collider: &Collider, bounds: &Aabb) -> usize {
     }
     count
 }
+
+#[cfg(test)]
+mod tests {
+    use rapier3d::parry::utils::Array2;
+
+    use super::*;
+
+    fn refusal(ground: ColliderBuilder, balls: u16, radius: Real, gap: Real) -> Option<String> {
+        let mut world = PhysicsWorld::new();
+        world.insert(RigidBodyBuilder::fixed(), ground);
+        for number in 0..balls {
+            let place = Vector::X * gap * Real::from(number);
+            world.insert(
+                RigidBodyBuilder::dynamic().translation(place),
+                ColliderBuilder::ball(radius),
+            );
+        }
+        refuse_a_heap(&world, &Scene::default()).err().map(|error| error.message().to_owned())
+    }
+
+    #[test]
+    fn a_plane_neither_makes_a_heap_nor_hides_one() {
+        let plane = || ColliderBuilder::new(SharedShape::halfspace(Vector::Y));
+        assert_eq!(refusal(plane(), 300, 0.5, 2.0), None);
+        assert!(refusal(plane(), 300, 0.5, 0.0).unwrap().contains("overlaps"));
+    }
+
+    #[test]
+    fn only_the_triangles_near_a_body_count() {
+        let terrain =
+            || ColliderBuilder::heightfield(Array2::repeat(101, 101, 0.0), Vector::splat(100.0));
+        assert_eq!(refusal(terrain(), 30, 0.5, 1.0), None);
+        assert!(refusal(terrain(), 30, 90.0, 1.0).unwrap().contains("triangles"));
+    }
+}
