@@ -1,10 +1,12 @@
 //! A scene's shapes as rapier's.
 
+use std::collections::hash_map::{Entry, HashMap};
+
 use rapier3d::parry::shape::{HeightFieldFlags, TriMeshFlags};
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
 use substep_compat::Error;
-use substep_model::{Geometry, Mesh, Polygon, Scene, Shape, Terrain};
+use substep_model::{Geometry, Id, Mesh, Polygon, Scene, Shape, Terrain};
 
 use super::convert::vector;
 use super::hull::hull;
@@ -41,85 +43,96 @@ pub(super) struct Shapes<'a> {
     geometry: &'a Geometry,
     /// The bodies move in the xy plane.
     pub(super) planar: bool,
-    /// Those that were made from the geometry. Many bodies may have one large mesh.
-    shared: Vec<(Shape, Vec<Piece>)>,
+    // Many bodies may have one large mesh, and then share its rapier shape too.
+    hulls: HashMap<Id<Mesh>, Piece>,
+    meshes: HashMap<Id<Mesh>, Piece>,
+    terrains: HashMap<Id<Terrain>, Piece>,
 }
 
 impl<'a> Shapes<'a> {
     pub(super) fn new(scene: &'a Scene, planar: bool) -> Self {
-        Self { geometry: &scene.geometry, planar, shared: Vec::new() }
+        Self {
+            geometry: &scene.geometry,
+            planar,
+            hulls: HashMap::new(),
+            meshes: HashMap::new(),
+            terrains: HashMap::new(),
+        }
     }
 
     /// One piece, or several for a concave polygon.
     pub(super) fn pieces(&mut self, shape: Shape) -> Result<Vec<Piece>, Fault> {
-        let single = match shape {
-            Shape::Ball(radius) => SharedShape::ball(above_zero(radius)?),
-            Shape::Box(half) => self.cuboid(half)?,
+        let (geometry, planar) = (self.geometry, self.planar);
+        let piece = match shape {
+            Shape::Ball(radius) => solid(SharedShape::ball(above_zero(radius)?), planar),
+            Shape::Box(half) => solid(cuboid(half, planar)?, planar),
             Shape::Capsule { half_height, radius } => {
-                SharedShape::capsule_y(length(half_height)?, above_zero(radius)?)
+                solid(SharedShape::capsule_y(length(half_height)?, above_zero(radius)?), planar)
             }
             Shape::Cylinder { half_height, radius } => {
-                SharedShape::cylinder(above_zero(half_height)?, above_zero(radius)?)
+                solid(SharedShape::cylinder(above_zero(half_height)?, above_zero(radius)?), planar)
             }
             Shape::Cone { half_height, radius } => {
-                SharedShape::cone(above_zero(half_height)?, above_zero(radius)?)
+                solid(SharedShape::cone(above_zero(half_height)?, above_zero(radius)?), planar)
             }
             Shape::Plane(normal) => {
                 let fault = Fault("is a plane without a normal", "give one, such as [0, 1, 0]");
-                let normal = vector(normal).try_normalize().ok_or(fault)?;
-                return Ok(vec![surface(SharedShape::halfspace(normal))]);
+                surface(SharedShape::halfspace(vector(normal).try_normalize().ok_or(fault)?))
             }
-            _ => return self.shared_pieces(shape),
-        };
-        Ok(vec![self.solid(single)])
-    }
-
-    fn shared_pieces(&mut self, shape: Shape) -> Result<Vec<Piece>, Fault> {
-        if let Some((_, pieces)) = self.shared.iter().find(|(known, _)| *known == shape) {
-            return Ok(pieces.clone());
-        }
-        let geometry = self.geometry;
-        let pieces = match shape {
             Shape::Convex(id) | Shape::Simplex(id) => {
-                vec![self.convex(&geometry.mesh(id).ok_or(FOREIGN)?.vertices)?]
+                let points = &geometry.mesh(id).ok_or(FOREIGN)?.vertices;
+                made_once(&mut self.hulls, id, || convex(points, planar))?
             }
-            Shape::Mesh(id) => vec![triangles(geometry.mesh(id).ok_or(FOREIGN)?)?],
-            Shape::Terrain(id) => vec![heights(geometry.terrain(id).ok_or(FOREIGN)?)],
-            Shape::Polygon(id) => self.prisms(geometry.polygon(id).ok_or(FOREIGN)?)?,
+            Shape::Mesh(id) => {
+                made_once(&mut self.meshes, id, || triangles(geometry.mesh(id).ok_or(FOREIGN)?))?
+            }
+            Shape::Terrain(id) => made_once(&mut self.terrains, id, || {
+                geometry.terrain(id).map(heights).ok_or(FOREIGN)
+            })?,
+            Shape::Polygon(id) => return prisms(geometry.polygon(id).ok_or(FOREIGN)?, planar),
             _ => return Err(Fault("is of a kind that cannot be spawned", "use another shape")),
         };
-        self.shared.push((shape, pieces.clone()));
-        Ok(pieces)
+        Ok(vec![piece])
     }
+}
 
-    fn solid(&self, shape: SharedShape) -> Piece {
-        let size = if self.planar { area(&shape) } else { shape.mass_properties(1.0).mass() };
-        Piece { shape, offset: Vector::ZERO, size }
-    }
+fn made_once<T>(
+    made: &mut HashMap<Id<T>, Piece>,
+    id: Id<T>,
+    make: impl FnOnce() -> Result<Piece, Fault>,
+) -> Result<Piece, Fault> {
+    Ok(match made.entry(id) {
+        Entry::Occupied(known) => known.get().clone(),
+        Entry::Vacant(new) => new.insert(make()?).clone(),
+    })
+}
 
-    /// A box may be flat, as a floor that is scaled to nothing along y is.
-    fn cuboid(&self, [x, y, z]: [f64; 3]) -> Result<SharedShape, Fault> {
-        above_zero(x.max(y).max(z))?;
-        let z = if self.planar { half_depth(x.max(y)) } else { z };
-        Ok(SharedShape::cuboid(length(x)?, length(y)?, length(z)?))
-    }
+fn solid(shape: SharedShape, planar: bool) -> Piece {
+    let size = if planar { area(&shape) } else { shape.mass_properties(1.0).mass() };
+    Piece { shape, offset: Vector::ZERO, size }
+}
 
-    fn convex(&self, points: &[[f64; 3]]) -> Result<Piece, Fault> {
-        let fault = Fault("has points from which no hull can be made", "use fewer points");
-        Ok(self.solid(hull(points).ok_or(fault)?))
-    }
+/// A box may be flat, as a floor that is scaled to nothing along y is.
+fn cuboid([x, y, z]: [f64; 3], planar: bool) -> Result<SharedShape, Fault> {
+    above_zero(x.max(y).max(z))?;
+    let z = if planar { half_depth(x.max(y)) } else { z };
+    Ok(SharedShape::cuboid(length(x)?, length(y)?, length(z)?))
+}
 
-    /// Each convex part is a collider of its own, as in Box2D.
-    fn prisms(&self, polygon: &Polygon) -> Result<Vec<Piece>, Fault> {
-        let reach =
-            polygon.outline().as_flattened().iter().fold(0.0, |most, it| it.abs().max(most));
-        let z = if self.planar { half_depth(reach) } else { Polygon::HALF_DEPTH };
-        let prism = |part: &Vec<[f64; 2]>| {
-            let corners = part.iter().flat_map(|&[x, y]| [[x, y, -z], [x, y, z]]);
-            self.convex(&corners.collect::<Vec<_>>())
-        };
-        polygon.convex_parts().iter().map(prism).collect()
-    }
+fn convex(points: &[[f64; 3]], planar: bool) -> Result<Piece, Fault> {
+    let fault = Fault("has points from which no hull can be made", "use fewer points");
+    Ok(solid(hull(points).ok_or(fault)?, planar))
+}
+
+/// Each convex part is a collider of its own, as in Box2D.
+fn prisms(polygon: &Polygon, planar: bool) -> Result<Vec<Piece>, Fault> {
+    let reach = polygon.outline().as_flattened().iter().fold(0.0, |most, it| it.abs().max(most));
+    let z = if planar { half_depth(reach) } else { Polygon::HALF_DEPTH };
+    let prism = |part: &Vec<[f64; 2]>| {
+        let corners = part.iter().flat_map(|&[x, y]| [[x, y, -z], [x, y, z]]);
+        convex(&corners.collect::<Vec<_>>(), planar)
+    };
+    polygon.convex_parts().iter().map(prism).collect()
 }
 
 /// Rapier parts two shapes the shortest way. In a plane that must never be along z, so a shape is
