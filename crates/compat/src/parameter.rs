@@ -22,6 +22,17 @@ pub struct Rules {
 impl Rules {
     pub(crate) const NEUTRAL: Self =
         Self { config: Config::new(Span::Seconds(1.0)), frame: FrameLoop::NEUTRAL, bodies: None };
+
+    /// The first parameter of bodies whose number is out of range, and what it must be.
+    pub(crate) fn body_parameter_out_of_range(&self) -> Option<(&'static str, &'static str)> {
+        if self.bodies?.contacts.contact_stiffness <= 0.0 {
+            return Some(("contact_stiffness", "above 0"));
+        }
+        let of_bodies = Parameter::all().iter().filter(|it| it.section == Section::Bodies);
+        let mut negative =
+            of_bodies.filter(|it| matches!(it.get(self), Some(Value::Number(..0.0))));
+        Some((negative.next()?.name, "0 or more"))
+    }
 }
 
 choice! {

@@ -1,51 +1,6 @@
-//! How an engine moves a body within a step.
+//! An engine's rules for bodies, as one plain value.
 
-choice! {
-    /// What a damping number `d` means: the share `k` of velocity that a step of `h` seconds keeps.
-    pub enum Damping {
-        /// `k = (1 - d)^h`: `d` is the share lost in a second.
-        SharePerSecond,
-        /// The same at the fixed step `H`, but linear in the step: `k = 1 - h (1 - (1 - d)^H) / H`.
-        /// `H` is the fixed step at the time when the body was added.
-        SharePerSecondLinearized,
-        /// `k = 1 - d h`, and not below 0.
-        Linear,
-        /// `k = 1 / (1 + d h)`.
-        Reciprocal,
-    }
-}
-
-impl Damping {
-    /// The share of velocity that a step of `step` seconds keeps. `fixed_step` is the `H` of
-    /// [`SharePerSecondLinearized`](Self::SharePerSecondLinearized).
-    pub fn kept(self, damping: f64, step: f64, fixed_step: f64) -> f64 {
-        let share = |seconds: f64| (1.0 - damping.clamp(0.0, 1.0)).powf(seconds);
-        match self {
-            Self::SharePerSecond => share(step),
-            Self::SharePerSecondLinearized => {
-                (1.0 - step * (1.0 - share(fixed_step)) / fixed_step).max(0.0)
-            }
-            Self::Linear => (1.0 - damping * step).max(0.0),
-            Self::Reciprocal => 1.0 / (1.0 + damping * step),
-        }
-    }
-
-    /// The damping number with which a fixed step of `step` seconds keeps the share `kept`.
-    ///
-    /// ```
-    /// use substep_motion::Damping;
-    ///
-    /// let kept = Damping::SharePerSecond.kept(0.1, 1.0 / 60.0, 1.0 / 60.0);
-    /// assert!((Damping::Linear.number_for(kept, 1.0 / 60.0) - 0.10527).abs() < 1e-5);
-    /// ```
-    pub fn number_for(self, kept: f64, step: f64) -> f64 {
-        match self {
-            Self::SharePerSecond | Self::SharePerSecondLinearized => 1.0 - kept.powf(1.0 / step),
-            Self::Linear => (1.0 - kept) / step,
-            Self::Reciprocal => (1.0 / kept - 1.0) / step,
-        }
-    }
-}
+use crate::{Combine, ContactRules, Damping, InertiaRules, SpinRules};
 
 choice! {
     /// The order of operations in one step of a free body.
@@ -70,23 +25,25 @@ choice! {
 }
 
 choice! {
-    /// How the values of two touching materials are combined.
-    pub enum Combine {
-        /// Their mean.
-        Average,
-        /// The smaller.
-        Min,
-        /// Their product.
-        Multiply,
-        /// The larger.
-        Max,
-        /// The square root of their product.
-        GeometricMean,
+    /// What keeps a fast body from passing through a thin one.
+    pub enum Continuous {
+        /// The host's own way. Rapier stops the body where it would hit a fixed one.
+        Host,
+        /// Nothing, unless the game turns it on for a body.
+        Off,
+        /// The body is swept against those that are not dynamic, and spends the rest of the step
+        /// at its new velocity. Box2D does this.
+        Sweep,
     }
 }
 
 /// An engine's rules and defaults for rigid bodies. Units are metres and seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default = "Bodies::neutral")
+)]
 #[non_exhaustive]
 pub struct Bodies {
     /// The world's gravity.
@@ -115,6 +72,34 @@ pub struct Bodies {
     pub friction_combine: Combine,
     /// How two restitutions combine.
     pub restitution_combine: Combine,
+    /// The default material's rolling friction, in the meaning of [`ContactRules::rolling_model`].
+    pub rolling_friction: f64,
+    /// The default material's friction against spin about a contact's normal, likewise.
+    pub spinning_friction: f64,
+    /// The spin, in radians a second, under which a body may fall asleep. With `None`, spin counts
+    /// as the speed of the body's farthest point.
+    pub sleep_spin: Option<f64>,
+    /// Whether bodies stay in their plane across z, and turn only about z.
+    pub planar: bool,
+    /// The furthest that a body moves in one step. A faster one is slowed down for good.
+    pub max_move: Option<f64>,
+    /// What keeps a fast body from passing through a thin one.
+    pub continuous: Continuous,
+    /// Whether a kinematic body whose position a script sets carries what stands on it. Where it
+    /// does not, it jumps to each position, and has no velocity.
+    pub moved_kinematics_carry: bool,
+    /// Whether the engine has capsules. Where it has none, a scene's are left out.
+    pub has_capsules: bool,
+    /// The same for shapes of one to four points.
+    pub has_simplexes: bool,
+    /// The same for joints whose six axes are set one by one.
+    pub has_configurable_joints: bool,
+    /// How a body's shapes give it its inertia.
+    pub inertia: InertiaRules,
+    /// How a body spins.
+    pub spin: SpinRules,
+    /// How bodies touch.
+    pub contacts: ContactRules,
 }
 
 impl Bodies {
@@ -133,18 +118,29 @@ impl Bodies {
         restitution: 0.0,
         friction_combine: Combine::Average,
         restitution_combine: Combine::Average,
+        rolling_friction: 0.0,
+        spinning_friction: 0.0,
+        sleep_spin: None,
+        planar: false,
+        max_move: None,
+        continuous: Continuous::Host,
+        moved_kinematics_carry: true,
+        has_capsules: true,
+        has_simplexes: true,
+        has_configurable_joints: true,
+        inertia: InertiaRules::NEUTRAL,
+        spin: SpinRules::NEUTRAL,
+        contacts: ContactRules::NEUTRAL,
     };
 
-    /// The first field that is negative and must not be.
-    pub fn negative_field(&self) -> Option<&'static str> {
-        let amounts = [
-            ("linear_damping", self.linear_damping),
-            ("angular_damping", self.angular_damping),
-            ("sleep_speed", self.sleep_speed),
-            ("sleep_time", self.sleep_time),
-            ("friction", self.friction),
-            ("restitution", self.restitution),
-        ];
-        amounts.into_iter().find(|(_, amount)| *amount < 0.0).map(|(name, _)| name)
+    /// A rule that a later release adds is missing from what an earlier one saved.
+    #[cfg(feature = "serde")]
+    fn neutral() -> Self {
+        Self::NEUTRAL
+    }
+
+    /// Whether there is any rule for contacts. Without one they are left to the host.
+    pub fn has_contact_rules(&self) -> bool {
+        self.contacts != ContactRules::NEUTRAL || self.continuous == Continuous::Sweep
     }
 }

@@ -1,4 +1,39 @@
 //! Game engines' rules for rigid bodies, on plain numbers.
+//!
+//! This crate knows no physics library. A *host*, such as rapier or a web engine, keeps the bodies,
+//! finds their contacts and runs its own step. Around that step its adapter calls:
+//!
+//! 1. [`Bodies::mass_of`], once for each body, for the old engine's inertia;
+//! 2. [`Bodies::fly`] before the step, for the velocity that the body would have if it touched
+//!    nothing;
+//! 3. a [`ContactPass`] after the step, which solves again the contacts that the host gets wrong;
+//! 4. [`Turn`], [`Bodies::land`] and [`Bodies::is_calm`], to end the step.
+//!
+//! Games name the rules through `substep-compat`. The functions and their types serve substep's own
+//! adapters, and are no stable API.
+
+/// Declares a group of rules, with the values that it has where a preset sets none.
+macro_rules! rules {
+    ($(#[$meta:meta])* pub struct $name:ident {
+        $($(#[$doc:meta])* pub $field:ident: $type:ty = $neutral:expr,)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+        #[non_exhaustive]
+        pub struct $name { $($(#[$doc])* pub $field: $type,)* }
+
+        impl $name {
+            pub(crate) const NEUTRAL: Self = Self { $($field: $neutral,)* };
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self::NEUTRAL
+            }
+        }
+    };
+}
 
 /// Declares a fieldless enum whose variants are spelled in kebab case in preset files.
 macro_rules! choice {
@@ -7,12 +42,37 @@ macro_rules! choice {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[derive(strum::EnumString, strum::IntoStaticStr, strum::VariantNames, strum::Display)]
         #[strum(serialize_all = "kebab-case")]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
         #[non_exhaustive]
         pub enum $name { $($body)* }
     };
 }
 
 mod bodies;
+mod contact_rules;
 pub mod convert;
+mod damping;
+mod flight;
+mod form;
+mod inertia;
+mod mass;
+mod material;
+mod pass;
+mod spin;
+mod velocity;
 
-pub use bodies::{Bodies, Combine, Damping, ForceLifetime, Integration};
+pub use bodies::{Bodies, Continuous, ForceLifetime, Integration};
+pub use contact_rules::{
+    BounceRule, ContactRules, FrictionModel, OverlapOnly, PushRule, RotationLocks,
+};
+pub use damping::Damping;
+pub use flight::{Flight, FreeBody, Losses};
+pub use form::Form;
+pub use glam::{Mat3, Quat, Vec3};
+pub use inertia::{CenterOfMass, Inertia, InertiaRules};
+pub use mass::{Mass, Part};
+pub use material::{Combine, Frictions, RollingModel};
+pub use pass::{ContactPass, Correction, Mover, Point, Surface, Touch};
+pub use spin::{Gyroscopic, SpinRules, Turn};
+pub use velocity::Velocity;

@@ -8,6 +8,7 @@ use rapier3d::prelude::*;
 use crate::per_body::PerBody;
 
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Awake {
     /// The number of bodies at the latest step.
     population: usize,

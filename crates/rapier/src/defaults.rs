@@ -3,6 +3,8 @@
 use rapier3d::prelude::*;
 use substep_compat::{Bodies, Combine};
 
+use crate::dynamics::form_of;
+
 /// Makes builders that start from an engine's defaults. Where the preset gives stepping only, they
 /// are rapier's.
 ///
@@ -29,10 +31,14 @@ impl Defaults {
             .angular_damping(engine.angular_damping as Real)
     }
 
-    /// `collider`, with the engine's default material and its ways to combine two materials.
+    /// `collider`, with the engine's default material, its ways to combine two materials, and the
+    /// margin that it keeps around such a shape.
     pub fn collider(&self, collider: ColliderBuilder) -> ColliderBuilder {
         let Some(engine) = &self.0 else { return collider };
+        let margin = engine.contacts.margin_of(form_of(&*collider.shape));
+        let skin = collider.contact_skin.max(margin);
         collider
+            .contact_skin(skin)
             .friction(engine.friction as Real)
             .restitution(engine.restitution as Real)
             .friction_combine_rule(rule(engine.friction_combine))
@@ -46,6 +52,7 @@ fn rule(combine: Combine) -> CoefficientCombineRule {
         Combine::Multiply => CoefficientCombineRule::Multiply,
         Combine::Max => CoefficientCombineRule::Max,
         Combine::GeometricMean => CoefficientCombineRule::GeometricMean,
-        _ => CoefficientCombineRule::Average,
+        Combine::Average => CoefficientCombineRule::Average,
+        _ => unreachable!("a test walks every way to combine, and {combine} has no arm"),
     }
 }

@@ -26,6 +26,7 @@
 
 mod awake;
 mod call;
+mod contacts;
 mod defaults;
 mod driver;
 mod dynamics;

@@ -1,21 +1,41 @@
-//! A value for each body.
+//! A value for each body, or for each collider.
 
 use rapier3d::prelude::*;
 
+/// A handle of one of rapier's sets.
+pub(crate) trait Handle {
+    /// Its index in the set, and how many others have had that index.
+    fn parts(self) -> (u32, u32);
+}
+
+impl Handle for RigidBodyHandle {
+    fn parts(self) -> (u32, u32) {
+        self.into_raw_parts()
+    }
+}
+
+impl Handle for ColliderHandle {
+    fn parts(self) -> (u32, u32) {
+        self.into_raw_parts()
+    }
+}
+
 /// Rapier's own `Coarena` wants a filler for each access; this one is for the hot loops.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PerBody<T>(Vec<(u32, T)>);
 
 impl<T: Default> PerBody<T> {
-    pub(crate) fn get(&self, handle: RigidBodyHandle) -> Option<&T> {
-        let (index, generation) = handle.into_raw_parts();
+    #[inline]
+    pub(crate) fn get(&self, handle: impl Handle) -> Option<&T> {
+        let (index, generation) = handle.parts();
         self.0.get(index as usize).filter(|slot| slot.0 == generation).map(|slot| &slot.1)
     }
 
     /// A body that took over the index of a removed one starts from the default.
     #[inline]
-    pub(crate) fn entry(&mut self, handle: RigidBodyHandle) -> &mut T {
-        let (index, generation) = handle.into_raw_parts();
+    pub(crate) fn entry(&mut self, handle: impl Handle) -> &mut T {
+        let (index, generation) = handle.parts();
         if index as usize >= self.0.len() {
             self.0.resize_with(index as usize + 1, Default::default);
         }
@@ -24,5 +44,10 @@ impl<T: Default> PerBody<T> {
             *slot = (generation, T::default());
         }
         &mut slot.1
+    }
+
+    /// One more than the highest index that has had an entry.
+    pub(crate) fn slots(&self) -> usize {
+        self.0.len()
     }
 }

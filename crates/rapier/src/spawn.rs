@@ -42,8 +42,14 @@ impl Driver {
         };
         for (body, built) in scene.bodies.iter().zip(bodies) {
             let handle = world.insert_body(built.body);
-            for (collider, _) in built.colliders {
-                world.insert_collider(collider, Some(handle));
+            for (collider, part) in built.colliders {
+                let collider = world.insert_collider(collider, Some(handle));
+                if let Some(friction) = part.rolling_friction {
+                    self.set_rolling_friction(collider, friction as Real);
+                }
+                if let Some(friction) = part.spinning_friction {
+                    self.set_spinning_friction(collider, friction as Real);
+                }
             }
             spawned.bodies.insert(body.name.clone(), handle);
             spawned.scripts.extend(Script::of(body, handle));
@@ -64,7 +70,8 @@ impl Driver {
     fn build(&self, scene: &Scene) -> Result<(Vec<BuiltBody>, Vec<GenericJoint>), Error> {
         let mut poses = BTreeMap::new();
         let mut bodies = Vec::new();
-        let mut shapes = shape::Shapes::new(scene, scene.planar);
+        let planar = scene.planar || self.physics.rules().is_some_and(|rules| rules.planar);
+        let mut shapes = shape::Shapes::new(scene, planar);
         for body in &scene.bodies {
             let built = body::build(body, &mut shapes, self.defaults())?;
             if poses.insert(body.name.as_str(), built.body.position).is_some() {

@@ -8,9 +8,10 @@ use crate::dynamics::Dynamics;
 use crate::solver;
 
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Physics {
     /// `None` where only the stepping is taken.
-    dynamics: Option<Dynamics>,
+    pub(crate) dynamics: Option<Dynamics>,
     pub(crate) awake: Awake,
 }
 
@@ -24,6 +25,7 @@ impl Physics {
         if self.rules().is_none_or(|old| old.gravity != bodies.gravity) {
             world.gravity = Vector::from_array(bodies.gravity.map(|part| part as Real));
         }
+        solver::widen(&mut world.integration_parameters, &bodies);
         let fixed_step = rules.config.step.seconds();
         match &mut self.dynamics {
             Some(dynamics) => dynamics.set_rules(bodies, fixed_step),
@@ -56,21 +58,16 @@ impl Physics {
         mut finished: impl FnMut(&RigidBodySet, RigidBodyHandle),
     ) {
         if let Some(dynamics) = &mut self.dynamics {
-            dynamics.before_step(world, &self.awake, step);
+            dynamics.before_step(world.into(), &self.awake, step);
         }
         world.integration_parameters.dt = step as Real;
         world.step_with_events(hooks, events);
         self.awake.after_step(world);
-        // One pass for both, since a body is large and may not stay in the cache for a second.
-        for (handles, foreseen) in [(&self.awake.expected, true), (&self.awake.late, false)] {
-            for &handle in handles {
-                match &mut self.dynamics {
-                    Some(dynamics) if foreseen => dynamics.after_step(world, handle, last),
-                    Some(dynamics) => dynamics.after_unforeseen_step(world, handle, last),
-                    None => {}
-                }
-                finished(&world.bodies, handle);
-            }
+        if let Some(dynamics) = &mut self.dynamics {
+            dynamics.after_step(world.into(), &self.awake, last);
+        }
+        for &handle in self.awake.expected.iter().chain(&self.awake.late) {
+            finished(&world.bodies, handle);
         }
     }
 }

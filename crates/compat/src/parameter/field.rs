@@ -2,6 +2,7 @@
 
 use strum::VariantNames;
 use substep_core::{self as core, Cap, Span};
+use substep_motion as motion;
 
 use crate::Value;
 
@@ -64,7 +65,10 @@ macro_rules! word_fields {
 word_fields!(core::Arithmetic, core::Clock, core::Count, core::Filter, core::LimitOrder);
 word_fields!(core::ManualStep, core::Overflow, core::ScaleTarget, core::ScriptDelta);
 word_fields!(core::Timer, core::WhenDisabled);
-word_fields!(crate::Combine, crate::Damping, crate::ForceLifetime, crate::Integration);
+word_fields!(motion::Combine, motion::Damping, motion::ForceLifetime, motion::Integration);
+word_fields!(motion::Continuous, motion::Inertia, motion::CenterOfMass, motion::Gyroscopic);
+word_fields!(motion::Turn, motion::FrictionModel, motion::RollingModel, motion::BounceRule);
+word_fields!(motion::OverlapOnly, motion::PushRule, motion::RotationLocks);
 word_fields!(crate::Interpolation, crate::Pacer, crate::PhysicsOrder);
 
 impl Field for Span {
@@ -111,6 +115,22 @@ impl Field for Option<Span> {
 
     fn show(&self) -> Value {
         self.map_or_else(|| "none".into(), |span| span.show())
+    }
+}
+
+impl Field for Option<f64> {
+    const WORDS: &[&str] = &["none"];
+    const EXPECTS: &str = f64::EXPECTS;
+
+    fn read(value: &Value, _: &str) -> Option<Self> {
+        match word(value).as_deref() {
+            Some("none") => Some(None),
+            _ => value.as_number().map(Some),
+        }
+    }
+
+    fn show(&self) -> Value {
+        self.map_or_else(|| "none".into(), Value::from)
     }
 }
 

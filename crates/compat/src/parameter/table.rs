@@ -4,20 +4,28 @@ use substep_core::{
     Arithmetic, Cap, Clock, Count, Filter, LimitOrder, ManualStep, Overflow, ScaleTarget,
     ScriptDelta, Span, Timer, WhenDisabled,
 };
+use substep_motion::{
+    Bodies, BounceRule, CenterOfMass, Combine, Continuous, Damping, ForceLifetime, FrictionModel,
+    Gyroscopic, Inertia, Integration, OverlapOnly, PushRule, RollingModel, RotationLocks, Turn,
+};
 
 use super::field::Field;
 use super::{Parameter, Section};
-use crate::{
-    Bodies, Combine, Damping, ForceLifetime, Integration, Interpolation, Pacer, PhysicsOrder,
-};
+use crate::{Interpolation, Pacer, PhysicsOrder};
 
 macro_rules! parameter {
     (bodies.$field:ident: $type:ty) => {
-        parameter!(@ stringify!($field), Bodies, $type,
-            |rules| rules.bodies.as_ref().map(|bodies| bodies.$field.show()),
+        parameter!(@body $field, $field: $type)
+    };
+    (bodies.$group:ident.$field:ident: $type:ty) => {
+        parameter!(@body $field, $group.$field: $type)
+    };
+    (@body $name:ident, $($path:ident).+: $type:ty) => {
+        parameter!(@ stringify!($name), Bodies, $type,
+            |rules| rules.bodies.as_ref().map(|bodies| bodies.$($path).+.show()),
             |rules, value, unit| {
                 let field = Field::read(value, unit)?;
-                rules.bodies.get_or_insert(Bodies::NEUTRAL).$field = field;
+                rules.bodies.get_or_insert(Bodies::NEUTRAL).$($path).+ = field;
                 Some(())
             })
     };
@@ -78,6 +86,7 @@ pub(super) static PARAMETERS: &[Parameter] = &[
     parameter!(frame.interpolation: Interpolation),
     parameter!(frame.pacer: Pacer),
     parameter!(frame.pacer_rate: f64),
+    parameter!(frame.pacer_refreshes: u32),
     parameter!(bodies.gravity: [f64; 3]),
     parameter!(bodies.damping: Damping),
     parameter!(bodies.integration: Integration),
@@ -91,4 +100,46 @@ pub(super) static PARAMETERS: &[Parameter] = &[
     parameter!(bodies.restitution: f64),
     parameter!(bodies.friction_combine: Combine),
     parameter!(bodies.restitution_combine: Combine),
+    parameter!(bodies.rolling_friction: f64),
+    parameter!(bodies.spinning_friction: f64),
+    parameter!(bodies.sleep_spin: Option<f64>),
+    parameter!(bodies.planar: bool),
+    parameter!(bodies.max_move: Option<f64>),
+    parameter!(bodies.continuous: Continuous),
+    parameter!(bodies.moved_kinematics_carry: bool),
+    parameter!(bodies.has_capsules: bool),
+    parameter!(bodies.has_simplexes: bool),
+    parameter!(bodies.has_configurable_joints: bool),
+    parameter!(bodies.inertia.inertia: Inertia),
+    parameter!(bodies.inertia.center_of_mass: CenterOfMass),
+    parameter!(bodies.inertia.capsule_padding: f64),
+    parameter!(bodies.inertia.cone_padding: f64),
+    parameter!(bodies.inertia.hull_padding: f64),
+    parameter!(bodies.inertia.initial_inverse_inertia: Option<f64>),
+    parameter!(bodies.spin.gyroscopic: Gyroscopic),
+    parameter!(bodies.spin.turn: Turn),
+    parameter!(bodies.spin.max_spin: Option<f64>),
+    parameter!(bodies.spin.max_turn: Option<f64>),
+    parameter!(bodies.contacts.friction_model: FrictionModel),
+    parameter!(bodies.contacts.rolling_model: RollingModel),
+    parameter!(bodies.contacts.rolling_load_limit: Option<f64>),
+    parameter!(bodies.contacts.bounce_rule: BounceRule),
+    parameter!(bodies.contacts.bounce_threshold: f64),
+    parameter!(bodies.contacts.contact_margin: f64),
+    parameter!(bodies.contacts.contact_margin_share: f64),
+    parameter!(bodies.contacts.overlap_only: OverlapOnly),
+    parameter!(bodies.contacts.push_share: f64),
+    parameter!(bodies.contacts.push_rule: PushRule),
+    parameter!(bodies.contacts.push_turn_share: f64),
+    parameter!(bodies.contacts.kick_depth: f64),
+    parameter!(bodies.contacts.kick_share: f64),
+    parameter!(bodies.contacts.contact_stiffness: f64),
+    parameter!(bodies.contacts.contact_relaxation: f64),
+    parameter!(bodies.contacts.inelastic_relaxation: f64),
+    parameter!(bodies.contacts.sweep_depth: f64),
+    parameter!(bodies.contacts.rotation_locks: RotationLocks),
+    parameter!(bodies.contacts.box_margin: f64),
+    parameter!(bodies.contacts.cone_margin: f64),
+    parameter!(bodies.contacts.hull_margin: f64),
+    parameter!(bodies.contacts.mesh_margin: f64),
 ];

@@ -185,7 +185,7 @@ fn unmet_requirement(rules: &Rules) -> Option<(&'static str, &'static str)> {
     if rules.frame.pacer_rate <= 0.0 {
         return Some(("pacer_rate", "above 0"));
     }
-    Some((rules.bodies?.negative_field()?, "0 or more"))
+    rules.body_parameter_out_of_range()
 }
 
 fn blame(binding: Option<&Binding>, error: Error, settings: &[Setting]) -> Fault {

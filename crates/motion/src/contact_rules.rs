@@ -1,0 +1,137 @@
+//! An engine's rules for bodies that touch.
+
+use crate::{Form, RollingModel};
+
+choice! {
+    /// How friction acts. `mu` is the combined friction, and `N` an impulse along the normal.
+    pub enum FrictionModel {
+        /// Each point bears up to `mu N`, in any direction.
+        Coulomb,
+        /// A contact bears `mu N` at each of two anchors, so a face or an edge grips twice as hard
+        /// as a single point. PhysX does this.
+        Patch,
+        /// Each point bears an impulse of `mu` times gravity times the bodies' reduced mass along
+        /// each of two fixed tangents, whatever the load and the step. cannon does this.
+        FixedImpulse,
+    }
+}
+
+choice! {
+    /// How fast a body leaves what it hit, at the restitution `e` and the approach speed `u`.
+    pub enum BounceRule {
+        /// At `e u`, with `u` taken after this step's gravity and forces, and only if the gap would
+        /// close in this step. PhysX and Box2D do this.
+        AfterForces,
+        /// At `e u`, with `u` taken before them, less the speed that would close the gap. Bullet
+        /// does this.
+        BeforeForces,
+        /// The contact is a stiff, damped spring that takes several steps to relax, as in cannon.
+        Soft,
+    }
+}
+
+choice! {
+    /// How the move that parts overlapping shapes joins the move that they make anyway.
+    pub enum PushRule {
+        /// They part at the push's speed, unless they are parting faster.
+        AtLeast,
+        /// The two add up.
+        Adds,
+    }
+}
+
+choice! {
+    /// The pairs of shapes whose contact begins only when they overlap, whatever the margin.
+    pub enum OverlapOnly {
+        /// No pair.
+        None,
+        /// Two balls.
+        Balls,
+        /// Two balls, or two boxes. So a box glides over the seam between two tiles.
+        BallsOrBoxes,
+    }
+}
+
+choice! {
+    /// When a lock on a body's rotation acts.
+    pub enum RotationLocks {
+        /// Contacts see a body that cannot turn.
+        InSolver,
+        /// Contacts see a free body, and the spin that they give it is then taken away.
+        AfterSolver,
+    }
+}
+
+rules! {
+    /// How bodies touch. Lengths are metres.
+    pub struct ContactRules {
+        /// How friction acts.
+        pub friction_model: FrictionModel = FrictionModel::Coulomb,
+        /// How rolling and spinning are resisted.
+        pub rolling_model: RollingModel = RollingModel::None,
+        /// The most of a point's normal impulse in a step, in N s, that counts for that.
+        pub rolling_load_limit: Option<f64> = None,
+        /// How fast a body leaves what it hit.
+        pub bounce_rule: BounceRule = BounceRule::AfterForces,
+        /// The approach speed, in metres a second, up to which nothing bounces.
+        pub bounce_threshold: f64 = 0.0,
+        /// The gap at which a contact begins.
+        pub contact_margin: f64 = 0.02,
+        /// This share of half the diagonal of the smaller shape's bounding box adds to that gap.
+        pub contact_margin_share: f64 = 0.0,
+        /// The pairs that have no such gap.
+        pub overlap_only: OverlapOnly = OverlapOnly::None,
+        /// The share of an overlap that a step takes away, by a push that moves the bodies and
+        /// leaves their velocities as they are.
+        pub push_share: f64 = 0.2,
+        /// How that push joins a body's own move.
+        pub push_rule: PushRule = PushRule::AtLeast,
+        /// The share of that push's turn that a body is given.
+        pub push_turn_share: f64 = 1.0,
+        /// The overlap up to which the bodies are parted by a kick instead, which they keep as speed.
+        pub kick_depth: f64 = 0.0,
+        /// The share of an overlap that such a kick takes away in a step.
+        pub kick_share: f64 = 0.2,
+        /// The spring of a soft contact, in newtons a metre.
+        pub contact_stiffness: f64 = 1e6,
+        /// The steps that a soft contact takes to relax.
+        pub contact_relaxation: f64 = 3.0,
+        /// The same where the restitution is 0.
+        pub inelastic_relaxation: f64 = 3.0,
+        /// How deep a swept body is let in before it counts as having hit.
+        pub sweep_depth: f64 = 0.0,
+        /// When a lock on a body's rotation acts.
+        pub rotation_locks: RotationLocks = RotationLocks::InSolver,
+        /// How far outside a box other shapes come to rest.
+        pub box_margin: f64 = 0.0,
+        /// The same for a cone.
+        pub cone_margin: f64 = 0.0,
+        /// The same for a convex hull or a polygon.
+        pub hull_margin: f64 = 0.0,
+        /// The same for a mesh of triangles.
+        pub mesh_margin: f64 = 0.0,
+    }
+}
+
+/// A margin that grows with a shape's size is followed up to here. It covers a ball of 1 m radius.
+const WIDEST_SHARED_MARGIN: f64 = 0.04;
+
+impl ContactRules {
+    /// How far outside a shape of this form others come to rest.
+    pub fn margin_of(&self, form: Form) -> f32 {
+        let margin = match form {
+            Form::Box => self.box_margin,
+            Form::Cone => self.cone_margin,
+            Form::Hull => self.hull_margin,
+            Form::Mesh => self.mesh_margin,
+            Form::Ball | Form::Capsule | Form::Cylinder | Form::Plane => 0.0,
+        };
+        margin as f32
+    }
+
+    /// The gap up to which a host must report contacts.
+    pub fn reach(&self) -> f32 {
+        let shared = if self.contact_margin_share > 0.0 { WIDEST_SHARED_MARGIN } else { 0.0 };
+        (self.contact_margin + shared) as f32
+    }
+}

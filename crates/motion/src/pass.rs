@@ -1,0 +1,94 @@
+//! Solves again, by the old engine's rules, the contacts that a host has just solved by its own.
+//!
+//! The pass is no physics engine: it finds no contacts, and owns no bodies. It takes each group of
+//! touching bodies in which anything rolls, slides, spins or arrives, and works out their velocities
+//! anew from those of their free flight. A group at rest stays with the host, since all engines
+//! agree on it, and the host's solver keeps a stack stiller than ten sweeps can.
+
+mod groups;
+mod input;
+mod jointed;
+mod rows;
+mod solver;
+
+pub use input::{Mover, Point, Surface, Touch};
+
+use crate::{Bodies, Velocity};
+use groups::Groups;
+use rows::Laws;
+use solver::Solver;
+
+/// What the pass found for one body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Correction {
+    /// The number that [`ContactPass::add_mover`] gave it.
+    pub mover: usize,
+    /// Its velocity after the contacts, for [`Bodies::land`].
+    pub velocity: Velocity,
+    /// The velocity that takes it from its pose before the step to its pose after it. It differs
+    /// where the body was pushed out of an overlap, or hit something within the step.
+    pub travel: Velocity,
+}
+
+/// The bodies and contacts of one step. It keeps nothing between steps but its memory.
+#[derive(Clone, Debug, Default)]
+pub struct ContactPass {
+    movers: Vec<Mover>,
+    touches: Vec<Touch>,
+    groups: Groups,
+    solver: Solver,
+    corrections: Vec<Correction>,
+}
+
+impl ContactPass {
+    /// Forgets all movers and touches.
+    pub fn clear(&mut self) {
+        self.movers.clear();
+        self.touches.clear();
+    }
+
+    /// Returns the number by which touches name the mover. The numbers count from 0.
+    #[inline]
+    pub fn add_mover(&mut self, mover: Mover) -> usize {
+        self.movers.push(mover);
+        self.movers.len() - 1
+    }
+
+    /// The mover with this number.
+    #[inline]
+    pub fn mover(&self, number: usize) -> &Mover {
+        &self.movers[number]
+    }
+
+    /// Adds a contact between two movers. All the contacts of a dynamic mover must be added.
+    #[inline]
+    pub fn add_touch(&mut self, touch: Touch) {
+        self.touches.push(touch);
+    }
+
+    /// The corrections of the dynamic movers of each group that is not at rest. `gravity` is the
+    /// strength of the world's.
+    pub fn run(&mut self, rules: &Bodies, step: f32, gravity: f32) -> &[Correction] {
+        self.corrections.clear();
+        let laws = Laws { rules, step, gravity };
+        for group in self.groups.of(&self.movers, &self.touches) {
+            let touches = group.iter().map(|member| &self.touches[member.touch]);
+            if touches.clone().all(|touch| touch.is_at_rest(&self.movers)) {
+                continue;
+            }
+            self.solver.clear(self.movers.len());
+            for touch in touches {
+                laws.add_rows(touch, &self.movers, &mut self.solver);
+            }
+            self.solver.solve(&rules.contacts);
+            self.corrections.extend(self.solver.results().map(|found| {
+                let settle = |velocity| rules.capped(self.movers[found.mover].held(velocity), step);
+                let velocity = settle(found.velocity);
+                let travel =
+                    if found.travel == found.velocity { velocity } else { settle(found.travel) };
+                Correction { velocity, travel, ..found }
+            }));
+        }
+        &self.corrections
+    }
+}

@@ -1,0 +1,139 @@
+//! What a host tells the pass. All of it is as it stood at the start of the step, in the world's axes.
+
+use glam::{Mat3, Vec3};
+
+use crate::{Flight, Form, Frictions, Velocity};
+
+/// A host that leaves a contact's points slower than this, in metres a second, has stopped them. It
+/// is above the noise of a settled stack, and creeping at it is too slow to see.
+const STOPPED: f32 = 0.003;
+/// Points that met slower than this made no impact. No engine bounces at such a speed.
+const GENTLE: f32 = 0.05;
+/// A relative spin counts as the speed that it has at this many metres.
+const SPIN_ARM: f32 = 0.25;
+
+/// A body that touches another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mover {
+    /// Along each axis; 0 where it is locked.
+    pub inverse_mass: Vec3,
+    /// As if no rotation were locked.
+    pub inverse_inertia: Mat3,
+    /// 1 for each axis that it may turn about, and 0 for each that is locked.
+    pub turns: Vec3,
+    /// From [`Bodies::fly`](crate::Bodies::fly).
+    pub flight: Flight,
+    /// Its velocity after the host's step.
+    pub solved: Velocity,
+}
+
+impl Mover {
+    /// A body that never moves.
+    pub const FIXED: Self = Self::driven(Velocity::ZERO, Velocity::ZERO);
+
+    /// A body that the pass must not move: a kinematic one, or one that the host's joints hold. It
+    /// came at `start`, and the host left it at `solved`.
+    pub const fn driven(start: Velocity, solved: Velocity) -> Self {
+        Self {
+            inverse_mass: Vec3::ZERO,
+            inverse_inertia: Mat3::ZERO,
+            turns: Vec3::ZERO,
+            flight: Flight { start, free: solved },
+            solved,
+        }
+    }
+
+    /// Whether anything moves fast enough that a contact of this body could need the pass. A host
+    /// need not look for the contacts of a group in which none does.
+    #[inline]
+    pub fn is_lively(start: &Velocity, solved: &Velocity) -> bool {
+        exceeds(solved.linear, solved.angular, STOPPED / 2.0)
+            || exceeds(start.linear, start.angular, GENTLE / 2.0)
+    }
+
+    #[inline]
+    pub(super) fn is_dynamic(&self) -> bool {
+        self.inverse_mass != Vec3::ZERO || self.turns != Vec3::ZERO
+    }
+
+    /// `velocity`, without the spin about its locked axes.
+    #[inline]
+    pub(super) fn held(&self, velocity: Velocity) -> Velocity {
+        Velocity { angular: velocity.angular * self.turns, ..velocity }
+    }
+}
+
+/// One of the two colliders of a contact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    /// The kind of its shape.
+    pub form: Form,
+    /// Half the diagonal of its bounding box.
+    pub size: f32,
+    /// Its own material.
+    pub frictions: Frictions,
+}
+
+/// One point of a contact.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    /// From each body's centre of mass to the point on its own surface.
+    pub arms: [Vec3; 2],
+    /// The distance between the two margins; negative in an overlap.
+    pub gap: f32,
+    /// The impulse along the normal that the host gave it, from which the pass starts.
+    pub impulse: f32,
+}
+
+/// The contact of two colliders along one normal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    /// The numbers of the two movers.
+    pub movers: [usize; 2],
+    /// Their colliders.
+    pub surfaces: [Surface; 2],
+    /// Of length 1, from the first towards the second.
+    pub normal: Vec3,
+    /// Of the two materials together.
+    pub friction: f32,
+    /// Of the two materials together.
+    pub restitution: f32,
+    /// The velocity along the first surface at which friction moves the second, as on a belt.
+    pub belt: Vec3,
+    /// The friction that the host gave the second mover, from which the pass starts; zero if unknown.
+    pub friction_impulse: Vec3,
+    /// Whether the two are still apart, and a sweep found that they meet within this step.
+    pub swept: bool,
+    /// The first `count` are used.
+    pub points: [Point; Self::MAX_POINTS],
+    /// How many points it has.
+    pub count: usize,
+}
+
+impl Touch {
+    /// The most points of a contact.
+    pub const MAX_POINTS: usize = 4;
+
+    #[inline]
+    pub(super) fn points(&self) -> &[Point] {
+        &self.points[..self.count]
+    }
+
+    /// Whether the two came together gently, and the host has stopped them.
+    #[inline]
+    pub(super) fn is_at_rest(&self, movers: &[Mover]) -> bool {
+        let [a, b] = self.movers.map(|number| &movers[number]);
+        let moves = |a: &Velocity, b: &Velocity, limit: f32| {
+            self.points().iter().any(|point| {
+                let slip = b.at(point.arms[1]) - a.at(point.arms[0]) - self.belt;
+                exceeds(slip, b.angular - a.angular, limit)
+            })
+        };
+        !moves(&a.solved, &b.solved, STOPPED) && !moves(&a.flight.start, &b.flight.start, GENTLE)
+    }
+}
+
+#[inline]
+fn exceeds(linear: Vec3, angular: Vec3, speed: f32) -> bool {
+    linear.length_squared().max((angular * SPIN_ARM).length_squared()) > speed * speed
+}

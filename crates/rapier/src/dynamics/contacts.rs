@@ -1,0 +1,76 @@
+//! Hands the contacts of rapier's latest step to the pass that corrects them.
+//!
+//! They are read after the step, as the game's own hooks left them, so the driver needs no hook.
+
+mod group;
+mod reader;
+
+use rapier3d::prelude::*;
+use substep_motion::{Bodies, Mover};
+
+use super::record::{Corrected, Record, Role, velocity_of};
+use super::sets::Sets;
+use crate::per_body::PerBody;
+use group::Group;
+use reader::{Reader, Rolling};
+
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Contacts {
+    /// Whether the game has turned the pass off.
+    pub(crate) left_to_rapier: bool,
+    rolling: PerBody<Rolling>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    group: Group,
+}
+
+impl Contacts {
+    pub(super) fn are_corrected(&self, rules: &Bodies) -> bool {
+        !self.left_to_rapier && rules.has_contact_rules()
+    }
+
+    pub(crate) fn set_rolling_friction(&mut self, collider: ColliderHandle, friction: Real) {
+        self.rolling.entry(collider).rolling = Some(friction);
+    }
+
+    pub(crate) fn set_spinning_friction(&mut self, collider: ColliderHandle, friction: Real) {
+        self.rolling.entry(collider).spinning = Some(friction);
+    }
+
+    /// Notes a correction in the record of each of the `moved` bodies that needs one.
+    pub(super) fn correct(
+        &mut self,
+        rules: &Bodies,
+        step: Real,
+        sets: &Sets,
+        records: &mut PerBody<Record>,
+        moved: impl Iterator<Item = RigidBodyHandle>,
+        had_ccd: bool,
+    ) {
+        self.group.begin_step();
+        for handle in moved {
+            let Some(record) =
+                records.get(handle).filter(|it| matches!(it.role, Role::Free | Role::Jointed))
+            else {
+                continue;
+            };
+            if !Mover::is_lively(&record.flight.start, &velocity_of(&sets.bodies[handle])) {
+                continue;
+            }
+            let reader = Reader { rules, step, sets, records, rolling: &self.rolling, had_ccd };
+            if record.role == Role::Jointed {
+                records.entry(handle).corrected = reader.resisted_spin(handle).map(Corrected::Spin);
+                continue;
+            }
+            if !self.group.gather(&reader, handle) {
+                continue;
+            }
+            for (body, correction) in self.group.solve(rules, step, sets.gravity.length()) {
+                records.entry(body).corrected = Some(Corrected::Whole {
+                    velocity: correction.velocity,
+                    travel: correction.travel,
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Follows contacts from one body to all that it touches, directly or through others.
+
+use rapier3d::prelude::*;
+use substep_motion::{Bodies, ContactPass, Continuous, Correction, Mover};
+
+use super::reader::Reader;
+use crate::dynamics::sets::solved_manifolds;
+use crate::per_body::PerBody;
+
+/// The number of the mover that stands for all that is fixed or asleep.
+const GROUND: usize = 0;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Group {
+    pass: ContactPass,
+    /// Each mover's body, and whether the pass may move it.
+    members: Vec<(RigidBodyHandle, bool)>,
+    places: PerBody<Place>,
+    /// Counts the groups of all steps, from 1.
+    serial: u64,
+    /// The serial of the last group before this step.
+    step_began: u64,
+}
+
+/// The latest group that a body was in.
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    serial: u64,
+    mover: usize,
+}
+
+impl Group {
+    pub(super) fn begin_step(&mut self) {
+        self.step_began = self.serial;
+    }
+
+    /// Gathers the group of `first`. Returns whether there is one to solve.
+    #[inline]
+    pub(super) fn gather(&mut self, reader: &Reader, first: RigidBodyHandle) -> bool {
+        let touches_any = reader.sets.pairs_of(first).any(ContactPair::has_any_active_contact);
+        if !touches_any || self.places.get(first).is_some_and(|it| it.serial > self.step_began) {
+            return false;
+        }
+        self.serial += 1;
+        self.pass.clear();
+        self.members.clear();
+        self.pass.add_mover(Mover::FIXED);
+        self.members.push((RigidBodyHandle::invalid(), false));
+        let (mut next, mut is_plain) = (self.number_of(reader, Some(first)), true);
+        while next != GROUND
+            && let Some(&(body, is_free)) = self.members.get(next)
+        {
+            if is_free {
+                for pair in reader.sets.pairs_of(body) {
+                    is_plain &= reader.is_plain(pair);
+                    self.add_pair(reader, pair, next);
+                }
+            }
+            next += 1;
+        }
+        is_plain
+    }
+
+    pub(super) fn solve(
+        &mut self,
+        rules: &Bodies,
+        step: Real,
+        gravity: Real,
+    ) -> impl Iterator<Item = (RigidBodyHandle, &Correction)> {
+        self.pass.run(rules, step, gravity).iter().map(|found| (self.members[found.mover].0, found))
+    }
+
+    #[inline]
+    fn add_pair(&mut self, reader: &Reader, pair: &ContactPair, own: usize) {
+        for manifold in solved_manifolds(pair) {
+            let bodies = [manifold.data.rigid_body1, manifold.data.rigid_body2];
+            let movers = bodies.map(|body| self.number_of(reader, body));
+            // A free body that came earlier has added this contact already.
+            if movers.iter().any(|&other| other < own && self.members[other].1) {
+                return;
+            }
+            let mut touch = reader.touch(pair, manifold, movers);
+            if reader.rules.continuous == Continuous::Sweep {
+                touch.swept = reader.sweep_hits(pair, &touch, movers.map(|it| self.pass.mover(it)));
+            }
+            self.pass.add_touch(touch);
+        }
+    }
+
+    #[inline]
+    fn number_of(&mut self, reader: &Reader, body: Option<RigidBodyHandle>) -> usize {
+        let Some(body) = body else { return GROUND };
+        if let Some(place) = self.places.get(body).filter(|it| it.serial == self.serial) {
+            return place.mover;
+        }
+        let Some((mover, is_free)) = reader.mover(body) else { return GROUND };
+        let mover = self.pass.add_mover(mover);
+        self.members.push((body, is_free));
+        *self.places.entry(body) = Place { serial: self.serial, mover };
+        mover
+    }
+}

@@ -1,0 +1,142 @@
+//! Starts a body's step, so that rapier's own comes to the engine's.
+
+use rapier3d::prelude::*;
+use substep_motion::{Bodies, Flight, FreeBody, Velocity};
+
+use super::record::{HeldAxis, Record, Role, Step, set_velocity, turns_of, velocity_of};
+use super::sets::Sets;
+
+/// The game's own force and torque on a multibody's link, while ours is added to them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LinkForce {
+    body: RigidBodyHandle,
+    force: Vector,
+    torque: Vector,
+}
+
+impl LinkForce {
+    pub(super) fn take_back(self, bodies: &mut RigidBodySet) {
+        let body = &mut bodies[self.body];
+        body.reset_forces(false);
+        body.reset_torques(false);
+        body.add_force(self.force, false);
+        body.add_torque(self.torque, false);
+    }
+}
+
+#[inline]
+pub(super) fn launch(
+    rules: &Bodies,
+    step: &Step,
+    sets: &mut Sets,
+    handle: RigidBodyHandle,
+    record: &mut Record,
+) -> Option<LinkForce> {
+    let (body, step) = (&sets.bodies[handle], step.length());
+    record.pose = *body.position();
+    if record.role == Role::Driven {
+        return None;
+    }
+    record.calm_for = body.activation().time_since_can_sleep;
+    let (velocity, mut gain) = (velocity_of(body), gain(body, sets.gravity, step));
+    record.flight = flight(rules, step, body, record, velocity, gain);
+    if record.role == Role::Link {
+        let change = rules.land(record.flight.free, record.losses) - (velocity + gain);
+        return Some(push_link(handle, &mut sets.bodies[handle], change * step.recip()));
+    }
+    record.held_axis = held_axis(rules, body);
+    // Rapier has work with each body that is written to, so one that needs nothing is only read.
+    if record.held_axis.is_none()
+        && record.damping == [0.0; 2]
+        && record.flight.free == velocity + gain
+    {
+        return None;
+    }
+    let body = &mut sets.bodies[handle];
+    if let Some(held) = record.held_axis {
+        body.set_locked_axes(held.locks - TRANSLATIONS[held.index], false);
+        gain = self::gain(body, sets.gravity, step);
+    }
+    body.set_linear_damping(0.0);
+    body.set_angular_damping(0.0);
+    set_velocity(body, record.flight.free - gain);
+    None
+}
+
+/// The engine's step of a body that starts at `velocity`, where rapier's would add `gain`.
+#[inline]
+pub(super) fn flight(
+    rules: &Bodies,
+    step: Real,
+    body: &RigidBody,
+    record: &Record,
+    velocity: Velocity,
+    mut gain: Velocity,
+) -> Flight {
+    if !record.has_stepped
+        && let Some(inverse_inertia) = rules.first_step_inverse_inertia()
+    {
+        gain.angular = inverse_inertia * body.user_torque() * turns_of(body) * step;
+    }
+    let own = &body.mass_properties().local_mprops;
+    let free_body = FreeBody {
+        velocity,
+        gain,
+        losses: record.losses,
+        axes: record.pose.rotation * own.principal_inertia_local_frame,
+        // A multibody has its own gyroscopic term, and a locked body must not get one.
+        inertia: match record.role == Role::Link
+            || body.locked_axes().intersects(LockedAxes::ROTATION_LOCKED)
+        {
+            true => Vector::ZERO,
+            false => own.principal_inertia(),
+        },
+    };
+    rules.fly(&free_body, step)
+}
+
+/// The velocity that rapier adds in a step for gravity, forces and torques.
+#[inline]
+pub(super) fn gain(body: &RigidBody, gravity: Vector, step: Real) -> Velocity {
+    let mass = body.mass_properties();
+    let force = gravity * body.gravity_scale() * body.mass() + body.user_force();
+    let spin = mass.effective_world_inv_inertia.mul_vec(body.user_torque());
+    Velocity { linear: force * mass.effective_inv_mass, angular: spin } * step
+}
+
+/// A link's velocity follows from its joints', so a change of it has to be made by a force.
+fn push_link(handle: RigidBodyHandle, body: &mut RigidBody, acceleration: Velocity) -> LinkForce {
+    let own = LinkForce { body: handle, force: body.user_force(), torque: body.user_torque() };
+    let inertia = body.mass_properties().local_mprops.reconstruct_inertia_matrix();
+    let rotation = *body.rotation();
+    body.add_force(acceleration.linear * body.mass(), false);
+    body.add_torque(rotation * (inertia * (rotation.inverse() * acceleration.angular)), false);
+    body.set_linear_damping(0.0);
+    body.set_angular_damping(0.0);
+    own
+}
+
+const TRANSLATIONS: [LockedAxes; 3] = [
+    LockedAxes::TRANSLATION_LOCKED_X,
+    LockedAxes::TRANSLATION_LOCKED_Y,
+    LockedAxes::TRANSLATION_LOCKED_Z,
+];
+const ROTATIONS: [LockedAxes; 3] =
+    [LockedAxes::ROTATION_LOCKED_X, LockedAxes::ROTATION_LOCKED_Y, LockedAxes::ROTATION_LOCKED_Z];
+
+/// The axis across the plane that a body is kept in.
+///
+/// Rapier drops all friction where a contact's point cannot move along one of its tangents. So such
+/// a body is left free along that axis for the step, and is put back afterwards.
+#[inline]
+pub(super) fn held_axis(rules: &Bodies, body: &RigidBody) -> Option<HeldAxis> {
+    let locks = body.locked_axes();
+    if rules.planar {
+        return Some(HeldAxis { index: 2, locks });
+    }
+    let translations = locks & LockedAxes::TRANSLATION_LOCKED;
+    let index = TRANSLATIONS.iter().position(|&axis| axis == translations)?;
+    locks
+        .contains(LockedAxes::ROTATION_LOCKED - ROTATIONS[index])
+        .then_some(HeldAxis { index, locks })
+}
