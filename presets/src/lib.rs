@@ -17,6 +17,7 @@ pub static ALL: &[(&str, &str)] = presets![
     "cocos",
     "cocos-2d",
     "cocos-2.4",
+    "cocos-2.4-3d",
     "galacean",
     "galacean-rfc",
     "unity",

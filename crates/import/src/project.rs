@@ -9,6 +9,7 @@ mod godot;
 mod location;
 mod reading;
 mod scripts;
+mod stored;
 mod unity;
 mod unreal;
 mod web;
@@ -17,6 +18,7 @@ use std::path::Path;
 
 use substep_base::one_line;
 use substep_compat::{Error, Profile};
+use substep_model::ScriptFinding;
 
 pub use export::{preset_file, preset_file_extending};
 pub use find::is_project_file;
@@ -40,13 +42,18 @@ pub use scripts::{Assignment, Scripts};
 #[non_exhaustive]
 pub struct Project {
     /// The engine's preset. Each setting's origin names a file by its path in the project.
+    /// Where a script's call of substep's adapter was applied, it is the preset of that call.
     pub profile: Profile,
-    /// The engine's version, where the project states it.
+    /// The version of that preset's engine, where the project states it.
     pub version: Option<String>,
     /// All that the user should be told, a line each. Every assignment is among them.
     pub warnings: Vec<String>,
+    /// The same in short: all the assignments of one setting share a line.
+    pub short_warnings: Vec<String>,
     /// What the project's own scripts assign, in the order of their files and lines.
     pub assignments: Vec<Assignment>,
+    /// What else those scripts do to physics, in the same order.
+    pub findings: Vec<ScriptFinding>,
 }
 
 impl Project {
@@ -56,16 +63,28 @@ impl Project {
         let mut warnings = Vec::new();
         let location = find::project(path, &mut warnings)?;
         let mut reading = (location.read)(&location)?;
-        reading.check_version();
         warnings.append(&mut reading.warnings);
-        let assignments = scripts::scan(
-            &location.root,
-            &reading.dialect,
-            &mut reading.profile,
-            scripts,
-            &mut warnings,
-        );
-        let warnings = warnings.iter().map(|warning| one_line(warning)).collect();
-        Ok(Self { profile: reading.profile, version: reading.version, warnings, assignments })
+        warnings.extend(version_warning(&reading.profile));
+        let scan = scripts::scan(&location.root, &reading.dialect, &mut reading.profile, scripts);
+        let with = |more: &[String]| warnings.iter().chain(more).map(|it| one_line(it)).collect();
+        Ok(Self {
+            profile: reading.profile,
+            version: reading.version.filter(|_| !scan.adapted),
+            warnings: with(&scan.warnings),
+            short_warnings: with(&scan.short_warnings),
+            assignments: scan.assignments,
+            findings: scan.findings,
+        })
     }
+}
+
+/// The warning for a profile whose version its preset is not known to describe.
+#[doc(hidden)]
+pub fn version_warning(profile: &Profile) -> Option<String> {
+    let (version, (first, last)) = (profile.version()?, profile.engine().versions.as_ref()?);
+    let range = if first == last { first.clone() } else { format!("{first} to {last}") };
+    let preset = profile.base().unwrap_or(profile.name());
+    (!profile.engine().covers(version)?).then(|| format!(
+        "the engine's version is {version}, outside the range that the `{preset}` preset is believed to cover ({range}); it may step differently"
+    ))
 }

@@ -6,8 +6,10 @@ use substep_compat::{Error, Origin, Profile, SettingType, Value};
 use super::scripts::Dialect;
 use crate::files::{File, vector};
 
-/// More characters than any version has.
-const MAX_VERSION: usize = 32;
+/// A stored value as a warning quotes it.
+pub(super) fn cut_short(value: &str) -> String {
+    value.chars().take(40).collect()
+}
 
 pub(super) struct Reading {
     pub(super) profile: Profile,
@@ -33,25 +35,35 @@ impl Reading {
     }
 
     /// Takes `text` as the engine's version, if it looks like one: `latest` or a GUID does not.
+    /// It decides which settings there are, so it comes before them.
     pub(super) fn set_version(&mut self, text: Option<&str>) {
         let is_version = |text: &&str| {
             let bare = text.trim_start_matches(['^', '~', '>', '=', 'v', ' ']);
-            let major = bare.split('.').next().unwrap_or_default();
-            text.len() <= MAX_VERSION && major.parse::<u32>().is_ok()
+            bare.split('.').next().unwrap_or_default().parse::<u32>().is_ok()
         };
-        self.version = text.map(str::trim).filter(is_version).map(str::to_owned);
+        if let Some(text) = text.map(str::trim).filter(is_version)
+            && self.assume_version(text).is_ok()
+        {
+            self.version = Some(text.to_owned());
+        }
     }
 
-    pub(super) fn check_version(&mut self) {
-        let (engine, preset) = (self.profile.engine(), self.profile.name());
-        if let (Some(version), Some((first, last))) = (&self.version, &engine.versions)
-            && engine.covers(version) == Some(false)
-        {
-            let range = if first == last { first.clone() } else { format!("{first} to {last}") };
-            self.warn(format!(
-                "the project's engine version is {version}, outside the range that the `{preset}` preset is believed to cover ({range}); it may step differently"
-            ));
-        }
+    /// Follows the rule of `version`, which the project does not state.
+    pub(super) fn assume_version(&mut self, version: &str) -> Result<(), Error> {
+        self.profile.update(&[("version", version.into())], &Origin::ProjectDefault)
+    }
+
+    /// Names the `keys` that `file` stores and that bear on physics, but that the preset lacks.
+    /// Each comes with its value and its line.
+    pub(super) fn warn_unapplied(&mut self, file: &File, keys: &[(&str, &str, usize)]) {
+        let Some((_, _, line)) = keys.first() else { return };
+        let pairs = keys.iter().map(|(key, value, _)| format!("`{key}` is {}", cut_short(value)));
+        self.warn(format!(
+            "{}:{line}: {}; not applied, since the `{}` preset has no such setting",
+            file.name,
+            pairs.collect::<Vec<_>>().join(", "),
+            self.profile.name()
+        ));
     }
 
     /// Takes a setting from a line of a text file.

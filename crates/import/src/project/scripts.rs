@@ -1,153 +1,94 @@
-//! The settings that a project's scripts assign, which override its files when the game runs.
+//! What a project's scripts do: the settings that they assign, which override its files when the
+//! game runs, and their pushes, steps and hooks.
 
+mod actions;
+mod adapter;
+mod apply;
+mod assignment;
+mod calls;
+mod changes;
 mod code;
 mod constant;
 mod dialect;
-mod finder;
+mod each_frame;
+mod frame_time;
+mod functions;
+mod guards;
+mod holders;
 mod lexer;
+mod members;
 mod names;
+mod owners;
+mod parsed;
 mod search;
 mod sources;
+mod wording;
 
-use std::collections::HashMap;
-
-use substep_compat::{Origin, Profile, Value};
+use substep_compat::Profile;
+use substep_model::ScriptFinding;
 
 use crate::files::Folder;
-use constant::Constant;
-use finder::Found;
+use apply::Outcome;
+use parsed::Change;
 
+pub use assignment::{Assignment, Scripts};
 pub(super) use dialect::Dialect;
 
-/// What to do about the settings that a project's scripts assign.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Scripts {
-    /// Warn of each assignment, and apply none.
-    #[default]
-    Warn,
-    /// Warn of each, and apply those that are constant and do not conflict.
-    Apply,
+#[derive(Default)]
+pub(super) struct Scan {
+    pub(super) assignments: Vec<Assignment>,
+    pub(super) findings: Vec<ScriptFinding>,
+    /// The adapter's preset has taken the place of the engine's.
+    pub(super) adapted: bool,
+    pub(super) warnings: Vec<String>,
+    pub(super) short_warnings: Vec<String>,
 }
 
-/// A place where a script changes one of the engine's settings.
-///
-/// ```
-/// use substep_import::project::{Project, Scripts};
-///
-/// let folder = tempfile::tempdir()?;
-/// std::fs::write(folder.path().join("project.godot"), "config_version=5\n")?;
-/// std::fs::write(folder.path().join("main.gd"), "func _ready():\n\tEngine.time_scale = 0.5\n")?;
-///
-/// let found = &Project::open(folder.path(), Scripts::Apply)?.assignments[0];
-/// assert_eq!((found.file.as_str(), found.line, found.applied), ("main.gd", 2, true));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Assignment {
-    /// The script's path in the project.
-    pub file: String,
-    /// Counted from 1.
-    pub line: usize,
-    /// The preset's name for the setting, or the engine's where the preset has none. One of the
-    /// engine's other physics system starts with `2D` or `3D`.
-    pub setting: String,
-    /// The value, where it is constant.
-    pub value: Option<Value>,
-    /// Whether the profile has it.
-    pub applied: bool,
-}
+/// Searches the scripts, and gives `profile` what `mode` allows.
+pub(super) fn scan(root: &Folder, dialect: &Dialect, profile: &mut Profile, mode: Scripts) -> Scan {
+    let mut scan = Scan::default();
+    let scripts = sources::list(root, dialect, &mut scan.warnings);
+    let members = members::list(profile, dialect);
+    let mut found = search::search(&scripts, dialect, &members, &mut scan.warnings);
+    scan.findings = found.iter_mut().flat_map(|found| found.findings.drain(..)).collect();
+    scan.adapted = apply::adapter(&scan.findings, profile, mode, &mut scan.warnings);
 
-impl Assignment {
-    fn new(file: &str, found: Found) -> Self {
-        let Found { line, rule, setting, value } = found;
-        let value = value.map(|value| match value {
-            // Unity's obsolete `autoSimulation`.
-            Constant::Bool(on) if setting == "simulationMode" => {
-                if on { "FixedUpdate" } else { "Script" }.into()
-            }
-            Constant::Bool(flag) => flag.into(),
-            Constant::Integer(number) | Constant::Real(number) => number.into(),
-            Constant::Vector(parts) => parts.map(|part| part / rule.units_per_metre).into(),
-            Constant::Word(word) => word.into(),
-        });
-        let setting =
-            rule.foreign.map_or(setting.to_owned(), |physics| format!("{physics} {setting}"));
-        Self { file: file.to_owned(), line, setting, value, applied: false }
-    }
-
-    fn place(&self) -> String {
-        format!("{}:{}", self.file, self.line)
-    }
-}
-
-/// Finds the assignments, warns of each, and applies those that `mode` allows.
-pub(super) fn scan(
-    root: &Folder,
-    dialect: &Dialect,
-    profile: &mut Profile,
-    mode: Scripts,
-    warnings: &mut Vec<String>,
-) -> Vec<Assignment> {
-    let scripts = sources::list(root, dialect, warnings);
-    let found = scripts.iter().zip(search::search(&scripts, dialect, warnings));
-    let mut assignments: Vec<Assignment> = found
-        .flat_map(|(script, found)| found.into_iter().map(|it| Assignment::new(&script.name, it)))
-        .collect();
-    let obstacles = obstacles(&assignments, profile);
-    for (assignment, obstacle) in assignments.iter_mut().zip(obstacles) {
-        let (place, setting) = (assignment.place(), assignment.setting.as_str());
-        let outcome = match (obstacle, mode, &assignment.value) {
-            (Some(obstacle), ..) => format!("not applied, since {obstacle}"),
-            (None, Scripts::Apply, Some(value)) => {
-                let change = [(setting, value.clone())];
-                let is_first =
-                    |it: &substep_compat::Setting| !matches!(it.origin, Origin::Script(_));
-                let result = match profile.setting(setting).is_some_and(is_first) {
-                    true => profile.update(&change, &Origin::Script(place.clone())),
-                    false => Ok(()),
-                };
-                assignment.applied = result.is_ok();
-                result.map_or_else(
-                    |e| format!("not applied, since {}", e.message()),
-                    |()| "applied".into(),
-                )
-            }
-            (None, ..) => "not applied without --from-scripts".into(),
-        };
-        let value = assignment.value.as_ref().map_or(String::new(), |value| format!(" to {value}"));
-        warnings.push(format!("{place}: a script sets {setting}{value}; {outcome}"));
-    }
-    assignments
-}
-
-/// For each assignment, why it cannot be applied.
-fn obstacles(assignments: &[Assignment], profile: &Profile) -> Vec<Option<String>> {
-    // For each setting, its first assignment, and the first that differs from that.
-    let mut rivals: HashMap<&str, (&Assignment, Option<&Assignment>)> = HashMap::new();
-    for assignment in assignments {
-        let (first, other) = rivals.entry(&assignment.setting).or_insert((assignment, None));
-        *other = other.or(Some(assignment).filter(|it| it.value != first.value));
-    }
-    let obstacle = |assignment: &Assignment| {
-        let setting = assignment.setting.as_str();
-        if profile.setting(setting).is_none() {
-            return Some(format!("the `{}` preset has no such setting", profile.name()));
+    // Each assignment, with its outcome where that is settled by where it stands.
+    let mut all: Vec<(Assignment, Option<Outcome>)> = Vec::new();
+    for (script, found) in scripts.iter().zip(found) {
+        for Change { line, setting, value, of_adapter } in found.changes {
+            let outcome = if script.is_add_on {
+                Some(Outcome::AddOn)
+            } else if scan.adapted && !of_adapter {
+                Some(Outcome::Refused(format!("the `{}` preset steps this game", profile.name())))
+            } else if of_adapter && !scan.adapted {
+                Some(Outcome::Refused("the adapter's preset is not applied".into()))
+            } else {
+                None
+            };
+            all.push((
+                Assignment { file: script.name.clone(), line, setting, value, applied: false },
+                outcome,
+            ));
         }
-        let Some(value) = &assignment.value else {
-            return Some("its value is known only when the game runs".into());
-        };
-        if let (first, Some(other)) = rivals[setting] {
-            let rival = if first.value == assignment.value { other } else { first };
-            return Some(format!("it conflicts with {}", rival.place()));
-        }
-        let (mut trial, origin) = (profile.clone(), Origin::Script(assignment.place()));
-        match trial.update(&[(setting, value.clone())], &origin) {
-            Ok(()) if trial.setting(setting)?.origin == origin => None,
-            Ok(()) => Some("the engine ignores that value".into()),
-            Err(error) => Some(error.message().to_owned()),
-        }
+    }
+    let open: Vec<&Assignment> = all.iter().filter(|it| it.1.is_none()).map(|it| &it.0).collect();
+    let mut outcomes = apply::assignments(&open, profile, mode).into_iter();
+    let judge = |(assignment, settled): (Assignment, Option<Outcome>)| {
+        let outcome = settled.or_else(|| outcomes.next())?;
+        Some((Assignment { applied: outcome == Outcome::Applied, ..assignment }, outcome))
     };
-    assignments.iter().map(obstacle).collect()
+    let judged: Vec<_> = all.into_iter().filter_map(judge).collect();
+
+    scan.short_warnings = [scan.warnings.clone(), wording::in_short(&judged)].concat();
+    scan.warnings.extend(judged.iter().map(wording::in_full));
+    let own = judged.into_iter().filter(|(_, outcome)| *outcome != Outcome::AddOn);
+    scan.assignments = own.map(|(assignment, _)| assignment).collect();
+    scan
+}
+
+/// Whether the project's own code names `this`, and never `that`.
+pub(super) fn use_only(root: &Folder, dialect: &Dialect, this: &str, that: &str) -> bool {
+    let scripts = sources::list(root, dialect, &mut Vec::new());
+    search::has_word(&scripts, this) && !search::has_word(&scripts, that)
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use substep_compat::{Error, SettingType, Value};
 
 use super::location::{Location, root_above};
-use super::reading::Reading;
+use super::reading::{Reading, cut_short};
 use super::scripts::Dialect;
+use super::stored::key_in;
 use crate::files::{
     File, Folder, RESTORE, get_text, has_extension, is_foreign, lowercase_name, unquoted,
 };
@@ -15,6 +16,9 @@ use crate::files::{
 const INI: &str = "Config/DefaultEngine.ini";
 const PHYSICS: &str = "/script/engine.physicssettings";
 const ENGINE: &str = "/script/engine.engine";
+/// Keys that bear on bodies or on frames and that the preset lacks, with their defaults.
+const UNAPPLIED: [(&str, &str, &str); 2] =
+    [(PHYSICS, "DefaultGravityZ", "-980"), (ENGINE, "bSmoothFrameRate", "false")];
 
 /// Each value and its line, by section and key in lower case.
 type Ini<'a> = BTreeMap<&'static str, BTreeMap<String, (&'a str, usize)>>;
@@ -57,14 +61,15 @@ fn read(location: &Location) -> Result<Reading, Error> {
     for (setting, value, line) in stored(&reading, &ini) {
         reading.store(&setting, value, &file, line)?;
     }
-    if let Some((value, line)) = ini.get(ENGINE).and_then(|keys| keys.get("busefixedframerate"))
-        && flag(value) == Some(true)
-    {
-        reading.warn(format!(
-            "{}:{line}: with bUseFixedFrameRate every frame counts as 1 / FixedFrameRate, however long it took; use a steady trace at that rate",
-            file.name
-        ));
-    }
+    let unapplied = UNAPPLIED.into_iter().filter_map(|(section, key, default)| {
+        let (value, line) = find(&ini, section, key)?;
+        let is_default = match flag(default) {
+            Some(default) => flag(value) == Some(default),
+            None => number(value) == number(default),
+        };
+        (!is_default).then_some((key, value, line))
+    });
+    reading.warn_unapplied(&file, &unapplied.collect::<Vec<_>>());
     warn_of_platforms(&mut reading, location);
     Ok(reading)
 }
@@ -75,8 +80,7 @@ fn warn_of_platforms(reading: &mut Reading, location: &Location) {
     for path in paths.filter(|path| lowercase_name(path).ends_with("engine.ini")) {
         let Ok(file) = location.root.open(&path) else { continue };
         for (setting, value, line) in stored(reading, &parse(&file).unwrap_or_default()) {
-            let (name, value) =
-                (&file.name, value.to_string().chars().take(24).collect::<String>());
+            let (name, value) = (&file.name, cut_short(&value.to_string()));
             reading.warn(format!(
                 "{name}:{line}: on that platform {setting} is {value}; for it, add `,{setting}={value}`"
             ));
@@ -86,14 +90,23 @@ fn warn_of_platforms(reading: &mut Reading, location: &Location) {
 
 fn stored(reading: &Reading, ini: &Ini<'_>) -> Vec<(String, Value, usize)> {
     let settings = reading.profile.settings().iter().filter_map(|setting| {
-        let &(text, line) = ini.get(PHYSICS)?.get(&setting.name.to_ascii_lowercase())?;
+        let (section, key) = key_in(setting, INI)?.strip_prefix('[')?.split_once("] ")?;
+        let (text, line) = find(ini, section, key)?;
         let value = match setting.kind {
             SettingType::Boolean => flag(text).map(Value::Bool),
-            _ => Value::from(text.trim_end_matches(['f', 'F'])).as_number().map(Value::Number),
+            _ => number(text).map(Value::Number),
         };
         Some((setting.name.clone(), value.unwrap_or_else(|| text.into()), line))
     });
     settings.collect()
+}
+
+fn find<'a>(ini: &Ini<'a>, section: &str, key: &str) -> Option<(&'a str, usize)> {
+    ini.get(&*section.to_ascii_lowercase())?.get(&key.to_ascii_lowercase()).copied()
+}
+
+fn number(text: &str) -> Option<f64> {
+    Value::from(text.trim_end_matches(['f', 'F'])).as_number()
 }
 
 fn flag(text: &str) -> Option<bool> {
@@ -131,11 +144,11 @@ fn parse(file: &File) -> Result<Ini<'_>, Error> {
             None => {}
         }
     }
-    match any_section {
-        true => Ok(ini),
-        false => Err(file.error(
+    if !any_section {
+        return Err(file.error(
             "the file is empty or damaged: it has no [section]",
             "restore it, or use the preset `unreal` for the engine's defaults",
-        )),
+        ));
     }
+    Ok(ini)
 }

@@ -8,6 +8,7 @@ use substep_compat::Error;
 use super::location::{Location, marker};
 use super::reading::Reading;
 use super::scripts::Dialect;
+use super::stored::keys_in;
 use crate::files::{File, Folder, get, get_text, lowercase_name, parent};
 
 /// Each engine's package, its preset, and its scripts.
@@ -16,7 +17,6 @@ const PACKAGES: [(&str, &str, Dialect); 3] = [
     ("@galacean/engine-core", "galacean", Dialect::GALACEAN),
     ("playcanvas", "playcanvas", Dialect::PLAYCANVAS),
 ];
-const GRAVITY: &str = "settings.physics.gravity";
 
 pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
     let markers = [
@@ -81,8 +81,16 @@ fn playcanvas(root: &Folder) -> Result<Reading, Error> {
 fn read_scene(location: &Location) -> Result<Reading, Error> {
     let (mut reading, file) =
         (playcanvas(&location.root)?, location.root.open(&location.settings)?);
-    reading.store_member("gravity", &file, &file.object()?, GRAVITY)?;
+    store_scene(&mut reading, &file)?;
     Ok(reading)
+}
+
+fn store_scene(reading: &mut Reading, scene: &File) -> Result<(), Error> {
+    let json = scene.object()?;
+    for (setting, key) in keys_in(&reading.profile, "the scene's settings") {
+        reading.store_member(&setting, scene, &json, &format!("settings.{key}"))?;
+    }
+    Ok(())
 }
 
 /// Each scene stores its own gravity. The one that the game starts with counts.
@@ -94,14 +102,13 @@ fn read_export(location: &Location) -> Result<Reading, Error> {
             reading.warn(format!("the scene {url} is missing, so its gravity is unknown"));
             continue;
         };
-        let json = file.object()?;
         let Some(first) = &first else {
-            reading.store_member("gravity", &file, &json, GRAVITY)?;
+            store_scene(&mut reading, &file)?;
             first = Some(file.name);
             continue;
         };
         let mut other = Reading::new("playcanvas", Dialect::PLAYCANVAS)?;
-        other.store_member("gravity", &file, &json, GRAVITY)?;
+        store_scene(&mut other, &file)?;
         let gravity = |of: &Reading| of.profile.setting("gravity").map(|it| it.value.clone());
         if let Some(differing) = gravity(&other).filter(|it| Some(it) != gravity(&reading).as_ref())
         {

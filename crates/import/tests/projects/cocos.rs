@@ -99,3 +99,13 @@ fn a_version_outside_the_presets_range_gets_a_warning() {
         assert_eq!(warnings.contains("outside the range"), warned, "{version}");
     }
 }
+
+#[test]
+fn version_2_is_3d_where_its_scripts_use_only_that_physics() {
+    let base = [("project.json", r#"{"engine": "cocos-creator-js", "version": "2.4.13"}"#)];
+    let in_3d = "cc.director.getPhysics3DManager().enabled = true;\n";
+    let in_2d = "cc.director.getPhysicsManager().enabled = true;";
+    let preset = |script: &str| summary(&open(&base, &[("assets/Game.js", script)]));
+    assert_eq!(preset(&format!("{in_3d}// {in_2d}")), "cocos-2.4-3d");
+    assert_eq!(preset(&format!("{in_3d}{in_2d}")), "cocos-2.4");
+}

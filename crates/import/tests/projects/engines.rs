@@ -1,6 +1,6 @@
 //! Unity, Godot, Unreal, PlayCanvas and Galacean.
 
-use crate::{UNITY, UNITY_TIME, open, summary};
+use crate::{GODOT, UNITY, UNITY_TIME, open, summary};
 
 #[test]
 fn unity_in_its_old_and_its_rational_form() {
@@ -50,4 +50,93 @@ fn playcanvas_takes_the_gravity_of_its_scene() {
 fn galacean_is_known_by_its_dependency() {
     let package = r#"{"dependencies": {"@galacean/engine": "^1.6.0"}}"#;
     assert_eq!(summary(&open(&[], &[("package.json", package)])), "galacean");
+}
+
+#[test]
+fn godot_3_smooths_only_from_3_4_and_has_a_fixed_cap() {
+    let cases = [
+        ("", "3.2", "none"),
+        ("[application]\nrun/delta_smoothing=true\n", "3.5", "refresh"),
+        ("[physics]\ncommon/physics_interpolation=true\n", "3.5", "refresh"),
+    ];
+    for (stored, version, filter) in cases {
+        let project = open(&[], &[("project.godot", &format!("config_version=4\n{stored}"))]);
+        let profile = &project.profile;
+        assert_eq!((project.version.as_deref(), profile.version()), (Some("3"), Some(version)));
+        assert_eq!(profile.config().filter.to_string(), filter);
+        assert_eq!((profile.config().cap_steps(), profile.setting_behind("cap")), (Some(8), None));
+    }
+}
+
+#[test]
+fn godots_frame_limit_is_read_under_each_of_its_names() {
+    for files in [
+        [("project.godot", "config_version=5\n[application]\nrun/max_fps=30\n")],
+        [("project.godot", "config_version=4\n[debug]\nsettings/fps/force_fps=30\n")],
+    ] {
+        assert_eq!(open(&[], &files).profile.rules().frame.frames_per_second(144.0).round(), 30.0);
+    }
+    assert_eq!(open(&GODOT, &[]).profile.rules().frame.frames_per_second(144.0).round(), 144.0);
+}
+
+#[test]
+fn what_a_project_stores_and_its_preset_lacks_is_named() {
+    let unity_2d = |gravity| {
+        format!("Physics2DSettings:\n  m_Gravity: {{x: 0, y: {gravity}}}\n  m_SimulationMode: 0\n")
+    };
+    let cases: [(&[_], _, _, _); 3] = [
+        (
+            &UNITY,
+            "ProjectSettings/Physics2DSettings.asset",
+            unity_2d("-30"),
+            "2: `m_Gravity` is {x: 0, y: -30}",
+        ),
+        (
+            &[],
+            "project.godot",
+            "config_version=5\n[physics]\n3d/default_gravity=25.0\n".into(),
+            "3: `physics/3d/default_gravity` is 25.0",
+        ),
+        (
+            &[],
+            "Config/DefaultEngine.ini",
+            "[/Script/Engine.PhysicsSettings]\nDefaultGravityZ=-500\n".into(),
+            "2: `DefaultGravityZ` is -500",
+        ),
+    ];
+    for (base, name, text, expected) in cases {
+        let warnings = open(base, &[(name, &text)]).warnings;
+        assert!(
+            warnings[0].starts_with(&format!("{name}:{expected}; not applied")),
+            "{warnings:?}"
+        );
+    }
+    let untouched = [("ProjectSettings/Physics2DSettings.asset", &*unity_2d("-9.81000042"))];
+    assert_eq!(open(&UNITY, &untouched).warnings, [""; 0]);
+}
+
+/// The seconds that physics simulates in a frame of `dt`, under these lines of Unreal's settings.
+fn unreal_simulates(ini: &str, dt: f64) -> f64 {
+    let frame = open(&[], &[("Config/DefaultEngine.ini", ini)]).profile.stepper().advance(dt);
+    (f64::from(frame.steps) * frame.step * 1e6).round() / 1e6
+}
+
+#[test]
+fn unreals_substeps_bound_a_frame_in_place_of_its_clamp() {
+    let ini = |clamp| {
+        format!(
+            "[/Script/Engine.PhysicsSettings]\nMaxPhysicsDeltaTime={clamp}\nbSubstepping=True\nMaxSubstepDeltaTime=0.02\nMaxSubsteps=5\n"
+        )
+    };
+    assert_eq!([0.33, 0.01].map(|clamp| unreal_simulates(&ini(clamp), 0.2)), [0.1, 0.1]);
+    assert_eq!(unreal_simulates(&ini(0.01), 0.05), 0.05);
+}
+
+#[test]
+fn unreals_fixed_frame_rate_makes_every_frame_count_alike() {
+    let ini =
+        |rate| format!("[/Script/Engine.Engine]\nbUseFixedFrameRate=True\nFixedFrameRate={rate}\n");
+    assert_eq!([0.001, 0.5].map(|dt| unreal_simulates(&ini(50), dt)), [0.02, 0.02]);
+    // MaxPhysicsDeltaTime still binds.
+    assert_eq!(unreal_simulates(&ini(10), 0.1), 0.033333);
 }

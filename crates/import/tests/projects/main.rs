@@ -3,6 +3,7 @@
 mod cocos;
 mod engines;
 mod faults;
+mod findings;
 mod scripts;
 
 use std::fs;
@@ -18,6 +19,11 @@ const COCOS: [(&str, &str); 3] = [
     (COCOS_SETTINGS, "{}"),
     (COCOS_MODULES, "{}"),
 ];
+const GALACEAN: [(&str, &str); 1] =
+    [("package.json", r#"{"dependencies": {"@galacean/engine": "1.6.0"}}"#)];
+const PLAYCANVAS: [(&str, &str); 1] =
+    [("package.json", r#"{"dependencies": {"playcanvas": "2.24.0"}}"#)];
+const GODOT: [(&str, &str); 1] = [("project.godot", "config_version=5\n")];
 const UNITY_TIME: &str = "ProjectSettings/TimeManager.asset";
 const UNITY: [(&str, &str); 2] = [
     (

@@ -1,8 +1,9 @@
 //! The settings that scripts assign.
 
+use substep_compat::{Profile, SettingType, Value};
 use substep_import::project::{Project, Scripts};
 
-use crate::{COCOS, UNITY, folder, open, summary};
+use crate::{COCOS, COCOS_MODULES, GALACEAN, GODOT, PLAYCANVAS, UNITY, folder, open, summary};
 
 fn applied(base: &[(&str, &str)], files: &[(&str, &str)]) -> Project {
     Project::open(folder(base, files).path(), Scripts::Apply).unwrap()
@@ -14,8 +15,6 @@ fn places(project: &Project) -> Vec<String> {
 
 #[test]
 fn constants_are_applied_in_every_engines_language() {
-    let galacean = [("package.json", r#"{"dependencies": {"@galacean/engine": "1.6.0"}}"#)];
-    let playcanvas = [("package.json", r#"{"dependencies": {"playcanvas": "2.24.0"}}"#)];
     let cases: [(&[_], _, _, _); 8] = [
         (
             &COCOS,
@@ -42,7 +41,7 @@ fn constants_are_applied_in_every_engines_language() {
             "unity gravity=[0, -20, 0]",
         ),
         (
-            &[("project.godot", "config_version=5\n")],
+            &GODOT,
             "a.gd",
             "Engine.set_physics_ticks_per_second(120) # fine",
             "godot physics_ticks_per_second=120",
@@ -54,13 +53,13 @@ fn constants_are_applied_in_every_engines_language() {
             "unreal MaxSubsteps=3",
         ),
         (
-            &galacean,
+            &GALACEAN,
             "src/main.ts",
             "scene.physics.fixedTimeStep = 1 / 50;",
             "galacean fixedTimeStep=0.02",
         ),
         (
-            &playcanvas,
+            &PLAYCANVAS,
             "src/main.js",
             "this.app.systems.rigidbody.maxSubSteps = 3;",
             "playcanvas rigidbody.maxSubSteps=3",
@@ -125,4 +124,88 @@ fn a_loop_of_links_is_walked_once() {
         std::os::unix::fs::symlink(target, folder.path().join("assets/a").join(name)).unwrap();
     }
     assert_eq!(places(&Project::open(folder.path(), Scripts::Warn).unwrap()), ["assets/a/A.ts:1"]);
+}
+
+/// What `port` prints for a setting must be what the reader finds.
+#[test]
+fn each_script_line_of_a_preset_is_read_back_as_its_setting() {
+    let in_2d = (COCOS_MODULES, r#"{"modules": {"includeModules": ["physics-2d-box2d"]}}"#);
+    let cocos_2 = [("project.json", r#"{"engine": "cocos-creator-js"}"#)];
+    let in_3d = ("assets/b.js", "cc.director.getPhysics3DManager();");
+    let projects: [(&str, &[_], &str); 8] = [
+        ("cocos", &COCOS, "assets/a.ts"),
+        ("cocos-2d", &[COCOS[0], in_2d], "assets/a.ts"),
+        ("cocos-2.4", &cocos_2, "assets/a.js"),
+        ("cocos-2.4-3d", &[cocos_2[0], in_3d], "assets/a.js"),
+        ("galacean", &GALACEAN, "a.ts"),
+        ("playcanvas", &PLAYCANVAS, "a.js"),
+        ("unity", &UNITY, "Assets/A.cs"),
+        ("godot", &GODOT, "a.gd"),
+    ];
+    for (preset, base, name) in projects {
+        let (mut script, mut expected) = (String::new(), Vec::new());
+        for setting in Profile::builtin(preset).unwrap().settings() {
+            let Some(line) = &setting.script else { continue };
+            let value = match setting.kind {
+                SettingType::Boolean => Value::Bool(false),
+                SettingType::Choice => setting.words[1].as_str().into(),
+                SettingType::Vector => Value::Vector([1.0, -2.0, 0.0]),
+                _ => Value::Number(3.0),
+            };
+            let line = line.replace("{x}", "1").replace("{y}", "-2").replace("{z}", "0");
+            script += &(line.replace("{}", &value.to_string()) + "\n");
+            expected.push((setting.name.clone(), Some(value)));
+        }
+        let project = open(base, &[(name, &script)]);
+        let found: Vec<_> =
+            project.assignments.into_iter().map(|it| (it.setting, it.value)).collect();
+        assert_eq!((project.profile.name(), found), (preset, expected));
+    }
+}
+
+#[test]
+fn playcanvas_gravity_is_found_through_a_body_and_through_a_cast() {
+    for line in [
+        "hero.rigidbody!.system.gravity.set(0, -15, 0);",
+        "(find('rigidbody') as pc.RigidBodyComponentSystem).gravity.set(0, -15, 0);",
+    ] {
+        let project = applied(&PLAYCANVAS, &[("src/hero.ts", line)]);
+        assert_eq!(summary(&project), "playcanvas gravity=[0, -15, 0]", "{line}");
+    }
+}
+
+#[test]
+fn an_add_on_is_warned_of_and_never_applied() {
+    let cases: [(&[_], _, _, _); 2] = [
+        (
+            &GODOT,
+            "addons/xr/boot.gd",
+            "Engine.physics_ticks_per_second = 90",
+            "physics_ticks_per_second to 90",
+        ),
+        (&UNITY, "Assets/Plugins/Xr.cs", "Time.fixedDeltaTime = 0.01f;", "fixedDeltaTime to 0.01"),
+    ];
+    for (base, name, line, change) in cases {
+        let project = applied(base, &[(name, line)]);
+        let warning = format!(
+            "{name}:1: an add-on sets {change}; not applied, since the game may never run it"
+        );
+        assert!(!summary(&project).contains('=') && project.assignments.is_empty());
+        assert_eq!(project.warnings, [warning]);
+    }
+}
+
+#[test]
+fn in_short_the_assignments_of_a_setting_share_a_line() {
+    let script =
+        "Time.timeScale = 0;\nTime.timeScale = 1;\n".repeat(3) + "Time.fixedDeltaTime = 0.01f;";
+    let project = open(&UNITY, &[("Assets/A.cs", &script)]);
+    assert_eq!(project.warnings.len(), 7);
+    assert_eq!(
+        project.short_warnings,
+        [
+            "Assets/A.cs:1, Assets/A.cs:2, Assets/A.cs:3, Assets/A.cs:4 and 2 more: scripts set timeScale to 0 or 1; not applied, since they conflict",
+            "Assets/A.cs:7: a script sets fixedDeltaTime to 0.01; not applied without --from-scripts",
+        ]
+    );
 }

@@ -11,6 +11,9 @@ use crate::project::location::{Location, marker, root_above};
 use crate::project::reading::Reading;
 use crate::project::scripts::Dialect;
 
+/// The last release whose builds keep all their settings at the top level.
+const LAST_FLAT: &str = "3.5";
+
 pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
     let mut found = Vec::new();
     for path in hashed(root, "src", "settings", "json") {
@@ -29,8 +32,11 @@ pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
 fn is_settings(json: &Json) -> bool {
     let names_backend =
         get(json, "physics").and_then(|block| get(block, "physicsEngine")).is_some();
-    let flat = get(json, "launchScene").is_some() && get(json, "bundleVers").is_some();
-    names_backend || flat || get(json, "CocosEngine").is_some()
+    names_backend || is_flat(json) || get(json, "CocosEngine").is_some()
+}
+
+fn is_flat(json: &Json) -> bool {
+    get(json, "launchScene").is_some() && get(json, "bundleVers").is_some()
 }
 
 pub(super) fn locate_file(path: &Path, json: &Json) -> Option<Location> {
@@ -72,18 +78,26 @@ fn read(location: &Location) -> Result<Reading, Error> {
         let name = module.as_str().map(|name| name.trim().to_ascii_lowercase());
         name.ok_or_else(|| file.misshapen("physics.physicsEngine", "a module's name"))
     });
-    let mut reading = match module.transpose()? {
-        // Only the 3D backend is named.
-        Some(name) if name.is_empty() => Reading::new("cocos-2d", Dialect::cocos_built(true))?,
-        Some(name) => physics::with_modules(&[name], &file, Dialect::cocos_built)?,
-        None => {
-            let mut reading = Reading::new("cocos", Dialect::cocos_built(false))?;
-            reading
-                .warn(format!("{}: no physics backend is named, so Bullet is assumed", file.name));
-            reading
-        }
-    };
+    let module = module.transpose()?;
+    // Only the 3D backend is named.
+    let is_2d = module.as_ref().is_some_and(|name| {
+        name.is_empty() || physics::is_2d(std::slice::from_ref(name)) == Some(true)
+    });
+    let mut reading = physics::start(is_2d, Dialect::COCOS.built())?;
     reading.set_version(get_text(&json, "CocosEngine"));
+    if reading.version.is_none() && is_flat(&json) {
+        reading.assume_version(LAST_FLAT)?;
+        reading.warn(format!(
+            "{}: this layout is of Cocos {LAST_FLAT} or earlier, and states no version; for another, add `,version=3.2`",
+            file.name
+        ));
+    }
+    match module {
+        Some(name) if name.is_empty() => {}
+        Some(name) => physics::store_backend(&mut reading, &[name], &file)?,
+        None => reading
+            .warn(format!("{}: no physics backend is named, so Bullet is assumed", file.name)),
+    }
     physics::store(&mut reading, &location.root, &file, &json)?;
     Ok(reading)
 }

@@ -29,6 +29,14 @@ fn creator_version(package: &Json) -> Option<&str> {
     get_text(get(package, "creator")?, "version")
 }
 
+/// Beside `creator.version`, the top-level one is stale. In a package that npm made, it is the
+/// game's own.
+fn version(package: &Json) -> Option<&str> {
+    let is_editors =
+        |version: &&str| get_text(package, "type") == Some("3d") || version.starts_with("3.");
+    creator_version(package).or_else(|| get_text(package, "version").filter(is_editors))
+}
+
 /// Its settings are a `project.json`, which need not exist.
 fn location(root: &Folder) -> Location {
     let packages = cocos_settings(root).unwrap_or_else(|| root.0.join("settings/v2/packages"));
@@ -60,14 +68,13 @@ fn read(location: &Location) -> Result<Reading, Error> {
     let (root, packages) = (&location.root, Folder(parent(&location.settings)));
     let engine = packages.find("engine.json").map(|path| root.open(&path)).transpose()?;
     let modules = engine.as_ref().map(cocos_modules).transpose()?.flatten();
-    let mut reading = match (&engine, &modules) {
-        (Some(file), Some(modules)) => physics::with_modules(modules, file, Dialect::cocos)?,
-        _ => Reading::new("cocos", Dialect::cocos(false))?,
-    };
+    let is_2d = modules.as_deref().and_then(physics::is_2d).unwrap_or(false);
+    let mut reading = physics::start(is_2d, Dialect::COCOS)?;
     if let Some(file) = root.read("package.json")? {
-        let package = file.object()?;
-        // Beside `creator.version`, the top-level one is stale.
-        reading.set_version(creator_version(&package).or_else(|| get_text(&package, "version")));
+        reading.set_version(version(&file.object()?));
+    }
+    if let (Some(file), Some(modules)) = (&engine, &modules) {
+        physics::store_backend(&mut reading, modules, file)?;
     }
     if let Some(live) = cocos_settings(root).filter(|live| *live != packages.0) {
         reading.warn(format!("the editor reads {}, not these settings", root.name_of(&live)));

@@ -6,39 +6,53 @@ use substep_compat::{Error, Origin};
 use crate::files::{File, Folder, get};
 use crate::project::reading::Reading;
 use crate::project::scripts::Dialect;
+use crate::project::stored::keys_in;
 use crate::scene::cocos::{Assets, Material};
 
 const BACKENDS: [(&str, &str); 3] =
     [("physics-ammo", "bullet"), ("physics-cannon", "cannon"), ("physics-physx", "physx")];
-const KEYS: [&str; 6] =
-    ["fixedTimeStep", "maxSubSteps", "autoSimulation", "gravity", "allowSleep", "sleepThreshold"];
-const FRICTION: &str = "defaultMaterial.friction";
-const RESTITUTION: &str = "defaultMaterial.restitution";
+/// How the names of the default material's settings start.
+const MATERIAL: &str = "defaultMaterial.";
 
-/// Starts a reading with the preset and backend that `modules`, from `file`, call for. `dialect`
-/// is told whether the game is 2D.
-pub(super) fn with_modules(
+/// A reading of 3D physics, or of 2D physics, that has taken nothing yet.
+pub(super) fn start(is_2d: bool, dialect: Dialect) -> Result<Reading, Error> {
+    if is_2d { Reading::new("cocos-2d", dialect.in_2d()) } else { Reading::new("cocos", dialect) }
+}
+
+/// Whether `modules` turn on 2D physics alone, or 3D alone; `None` where they turn on both.
+pub(super) fn is_2d(modules: &[String]) -> Option<bool> {
+    let has_3d = backend(modules).is_some() || has(modules, "physics-builtin");
+    let has_2d = has(modules, "physics-2d-box2d") || has(modules, "physics-2d-builtin");
+    (!(has_2d && has_3d)).then_some(has_2d)
+}
+
+fn has(modules: &[String], prefix: &str) -> bool {
+    modules.iter().any(|module| module.starts_with(prefix))
+}
+
+fn backend(modules: &[String]) -> Option<&'static str> {
+    BACKENDS.iter().find(|(module, _)| has(modules, module)).map(|(_, backend)| *backend)
+}
+
+/// Takes the backend that `modules`, from `file`, call for.
+pub(super) fn store_backend(
+    reading: &mut Reading,
     modules: &[String],
     file: &File,
-    dialect: fn(bool) -> Dialect,
-) -> Result<Reading, Error> {
-    let on = |prefix: &str| modules.iter().any(|module| module.starts_with(prefix));
-    let backend = BACKENDS.iter().find(|(module, _)| on(module));
-    let solid = backend.is_some() || on("physics-builtin");
-    let flat = !solid && (on("physics-2d-box2d") || on("physics-2d-builtin"));
-    let mut reading = Reading::new(if flat { "cocos-2d" } else { "cocos" }, dialect(flat))?;
+) -> Result<(), Error> {
+    let is_3d = reading.profile.setting("backend").is_some();
     let name = &file.name;
-    match backend {
-        Some((_, backend)) => reading.take("backend", (*backend).into(), file)?,
-        None if flat && on("physics-2d-box2d") => {}
-        None if flat || solid => reading.warn(format!(
+    match backend(modules) {
+        Some(backend) if is_3d => reading.take("backend", backend.into(), file)?,
+        _ if !is_3d && has(modules, "physics-2d-box2d") => {}
+        _ if !is_3d || has(modules, "physics-builtin") => reading.warn(format!(
             "{name}: the `builtin` backend only detects collisions; its steps are as shown, but it moves no body"
         )),
-        None => reading.warn(format!(
+        _ => reading.warn(format!(
             "{name}: no physics module is on; this is how 3D physics would step if it were"
         )),
     }
-    Ok(reading)
+    Ok(())
 }
 
 /// Takes the settings that `file`, which holds `json`, stores.
@@ -48,11 +62,11 @@ pub(super) fn store(
     file: &File,
     json: &Json,
 ) -> Result<(), Error> {
-    for key in KEYS {
-        reading.store_member(key, file, json, &format!("physics.{key}"))?;
+    // A build's `settings.json` has the editor's keys, and some of its own.
+    for (setting, key) in keys_in(&reading.profile, ".json") {
+        reading.store_member(&setting, file, json, &key)?;
     }
-    reading.store_member("frameRate", file, json, "screen.frameRate")?;
-    if reading.profile.setting(FRICTION).is_none() {
+    if !reading.profile.settings().iter().any(|setting| setting.name.starts_with(MATERIAL)) {
         return Ok(());
     }
     match file.member(json, "physics.defaultMaterial")? {
@@ -68,11 +82,20 @@ pub(super) fn store(
 
 fn inline_material(reading: &mut Reading, file: &File, json: &Json) -> Result<(), Error> {
     // Editors that store the material inline fill in these, and not the built-in asset's values.
-    let untouched = [(FRICTION, 0.5.into()), (RESTITUTION, 0.1.into())];
-    reading.profile.update(&untouched, &Origin::ProjectDefault)?;
-    [FRICTION, RESTITUTION]
-        .into_iter()
-        .try_for_each(|key| reading.store_member(key, file, json, &format!("physics.{key}")))
+    let untouched = [
+        ("friction", 0.5),
+        ("rollingFriction", 0.1),
+        ("spinningFriction", 0.1),
+        ("restitution", 0.1),
+    ];
+    for (member, value) in untouched {
+        let setting = format!("{MATERIAL}{member}");
+        if reading.profile.setting(&setting).is_some() {
+            reading.profile.update(&[(&setting, value.into())], &Origin::ProjectDefault)?;
+            reading.store_member(&setting, file, json, &format!("physics.{setting}"))?;
+        }
+    }
+    Ok(())
 }
 
 fn material_asset(
@@ -92,6 +115,6 @@ fn material_asset(
         return Ok(());
     };
     let Material { friction, restitution, .. } = Material::read(&file)?;
-    reading.take(FRICTION, friction.into(), &file)?;
-    reading.take(RESTITUTION, restitution.into(), &file)
+    reading.take("defaultMaterial.friction", friction.into(), &file)?;
+    reading.take("defaultMaterial.restitution", restitution.into(), &file)
 }

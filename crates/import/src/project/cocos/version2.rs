@@ -10,7 +10,7 @@ use super::built::hashed;
 use crate::files::{Folder, get, get_text, is_named, parent};
 use crate::project::location::{Location, marker, root_above};
 use crate::project::reading::Reading;
-use crate::project::scripts::Dialect;
+use crate::project::scripts::{self, Dialect};
 
 pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
     if let Some((path, json)) = marker(root, "project.json", "cocos")?
@@ -42,16 +42,28 @@ pub(in crate::project) fn locate_script(path: &Path) -> Option<Location> {
     is_settings.then(|| Location::new(&root, path.to_owned(), read_built).built())
 }
 
+/// A reading of the physics that the project uses. Both kinds are off until a script turns one on.
+fn start(root: &Folder, dialect: Dialect) -> Result<Reading, Error> {
+    if scripts::use_only(root, &dialect, "getPhysics3DManager", "getPhysicsManager") {
+        Reading::new("cocos-2.4-3d", dialect)
+    } else {
+        Reading::new("cocos-2.4", dialect.in_2d())
+    }
+}
+
 fn read(location: &Location) -> Result<Reading, Error> {
-    let mut reading = Reading::new("cocos-2.4", Dialect::cocos2(false))?;
+    let mut reading = start(&location.root, Dialect::COCOS_2)?;
     reading.set_version(get_text(&location.root.open(&location.settings)?.object()?, "version"));
     if let Some(file) = location.root.read("settings/project.json")? {
         let json = file.object()?;
+        let is_2d = reading.profile.name() == "cocos-2.4";
+        let (module, physics) =
+            if is_2d { ("Physics", "2D") } else { ("3D Physics/cannon.js", "3D") };
         let excluded = get(&json, "excluded-modules").and_then(Json::as_array);
-        if excluded.is_some_and(|modules| modules.iter().any(|module| module == "Physics")) {
+        if excluded.is_some_and(|modules| modules.iter().any(|it| it == module)) {
             let name = &file.name;
             reading.warn(format!(
-                "{name}: the Physics module is excluded; this is how 2D physics would step if it were not"
+                "{name}: the {module} module is excluded; this is how {physics} physics would step if it were not"
             ));
         }
     }
@@ -60,7 +72,7 @@ fn read(location: &Location) -> Result<Reading, Error> {
 
 fn read_built(location: &Location) -> Result<Reading, Error> {
     let root = &location.root;
-    let mut reading = Reading::new("cocos-2.4", Dialect::cocos2(true))?;
+    let mut reading = start(root, Dialect::COCOS_2.built())?;
     let engines = ["cocos2d-js-min", "cocos2d-js"].map(|stem| hashed(root, "", stem, "js"));
     if let Some(engine) = engines.iter().flatten().find_map(|path| root.open(path).ok()) {
         let pattern = pattern(r#"ENGINE_VERSION *= *["']([0-9][0-9.]*)"#);

@@ -1,14 +1,20 @@
 //! A script's tokens, with their brackets paired, and the chains of members in them.
 
+use std::ops::Range;
+
 use super::lexer::{Kind, Language, Token, tokens};
 
 /// How deep brackets and names are followed. It keeps the time linear, and the stack small.
 pub(super) const MAX_DEPTH: usize = 32;
+/// How many tokens of one expression or block are looked at, for the same reason.
+const MAX_TOKENS: usize = 512;
 
 pub(super) struct Code<'a> {
     pub(super) language: Language,
     tokens: Vec<Token<'a>>,
     partners: Vec<usize>,
+    /// For each token, the bracket that is open around it.
+    enclosing: Vec<Option<usize>>,
 }
 
 /// `a.b().c["d"]`, as its names.
@@ -20,13 +26,25 @@ pub(super) struct Chain<'a> {
     pub(super) call: Option<usize>,
     /// The token after the chain.
     pub(super) end: usize,
+    /// In `(a.b as T).c`: `T`, and how many of the names it stands for.
+    cast: Option<(&'a str, usize)>,
+}
+
+impl Chain<'_> {
+    /// `(a.b as T).c` as `T.c`.
+    pub(super) fn as_cast(&self) -> Option<Self> {
+        let (type_name, length) = self.cast?;
+        Some(Self { names: [&[type_name], &self.names[length..]].concat(), cast: None, ..*self })
+    }
 }
 
 impl<'a> Code<'a> {
     pub(super) fn new(text: &'a str, language: Language) -> Self {
         let tokens = tokens(text, language);
         let (mut partners, mut open) = (vec![tokens.len(); tokens.len()], Vec::new());
+        let mut enclosing = Vec::with_capacity(tokens.len());
         for (at, token) in tokens.iter().enumerate() {
+            enclosing.push(open.last().copied());
             if matches!(token.text, "(" | "[" | "{") {
                 open.push(at);
             } else if matches!(token.text, ")" | "]" | "}")
@@ -35,7 +53,7 @@ impl<'a> Code<'a> {
                 (partners[opener], partners[at]) = (at, opener);
             }
         }
-        Self { language, tokens, partners }
+        Self { language, tokens, partners, enclosing }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -97,6 +115,88 @@ impl<'a> Code<'a> {
         }
     }
 
+    pub(super) fn enclosing(&self, at: usize) -> Option<usize> {
+        *self.enclosing.get(at)?
+    }
+
+    /// The tokens of `range`, up to the limit.
+    pub(super) fn tokens_of(&self, range: Range<usize>) -> impl Iterator<Item = usize> + use<> {
+        range.take(MAX_TOKENS)
+    }
+
+    /// The same, without what brackets hold.
+    pub(super) fn outermost(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let next = |at: &usize| match self.text(*at) {
+            "(" | "[" | "{" => Some(self.partner(*at) + 1),
+            _ => Some(at + 1),
+        };
+        let tokens = std::iter::successors(Some(range.start), next);
+        tokens.take_while(move |at| *at < range.end).take(MAX_TOKENS)
+    }
+
+    /// The token after the expression, or the block, that starts at `start`.
+    pub(super) fn expression_end(&self, start: usize) -> usize {
+        let ends = |at: &usize| {
+            matches!(self.text(*at), "" | ";" | "," | ")" | "]" | "}")
+                || *at > start && self.starts_statement(*at)
+        };
+        self.outermost(start..usize::MAX).find(ends).unwrap_or(start)
+    }
+
+    /// The first token of the statement around `at`, with any `if` or loop that has no braces.
+    pub(super) fn statement_start(&self, mut at: usize) -> usize {
+        for _ in 0..MAX_TOKENS {
+            match self.before(at, 1) {
+                "" | "(" | "[" => break,
+                _ if self.starts_statement(at) => break,
+                ")" | "]" => at = self.partner(at - 1).min(at - 1),
+                _ => at -= 1,
+            }
+        }
+        at
+    }
+
+    fn starts_statement(&self, at: usize) -> bool {
+        // JavaScript may leave out the semicolon at the end of a line.
+        let may_start = self.language == Language::JavaScript
+            && self.starts_line(at)
+            && self.is(at, Kind::Word);
+        match self.before(at, 1) {
+            ";" | "{" | "}" => true,
+            ")" => {
+                may_start && !matches!(self.before(self.partner(at - 1), 1), "if" | "for" | "while")
+            }
+            "]" | "++" | "--" => may_start,
+            "else" | "do" | "new" | "await" => false,
+            _ => may_start && !self.is(at.wrapping_sub(1), Kind::Symbol),
+        }
+    }
+
+    /// Each chain, with its first token.
+    pub(super) fn chains(&self) -> impl Iterator<Item = (usize, Chain<'a>)> {
+        (0..self.len()).filter_map(|at| {
+            let previous = self.before(at, 1);
+            let starts = match self.text(at) {
+                // After a name, a bracket calls it.
+                "(" => {
+                    !self.is(at.wrapping_sub(1), Kind::Word)
+                        || self.starts_line(at)
+                        || previous == "else"
+                }
+                "new" | "await" => false,
+                _ => self.is(at, Kind::Word) && previous != ".",
+            };
+            let chain = starts.then(|| self.chain(at))??;
+            // Brackets with nothing after them hold a chain that is visited by itself.
+            (self.text(at) != "(" || chain.last >= self.partner(at)).then_some((at, chain))
+        })
+    }
+
+    /// The tokens of the chain at `at`; none where no chain starts there.
+    pub(super) fn chain_span(&self, at: usize) -> Range<usize> {
+        at..self.chain(at).map_or(at, |chain| chain.end)
+    }
+
     pub(super) fn chain(&self, at: usize) -> Option<Chain<'a>> {
         self.nested_chain(at, 0)
     }
@@ -109,11 +209,13 @@ impl<'a> Code<'a> {
             "<" if self.text(at + 2) == ">" => return self.nested_chain(at + 3, depth + 1),
             "(" => {
                 let (inner, close) = (self.nested_chain(at + 1, depth + 1)?, self.partner(at));
-                let whole = inner.end == close || self.text(inner.end) == "as";
-                whole.then_some(Chain { end: close + 1, call: None, ..inner })?
+                let is_cast = self.text(inner.end) == "as";
+                let cast = is_cast.then(|| (self.before(close, 1), inner.names.len()));
+                let whole = inner.end == close || is_cast;
+                whole.then_some(Chain { end: close + 1, call: None, cast, ..inner })?
             }
             name if self.is(at, Kind::Word) => {
-                Chain { names: vec![name], last: at, call: None, end: at + 1 }
+                Chain { names: vec![name], last: at, call: None, end: at + 1, cast: None }
             }
             _ => return None,
         };

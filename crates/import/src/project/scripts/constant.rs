@@ -3,6 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 
+use substep_compat::Value;
+
 use super::code::{Chain, Code, MAX_DEPTH};
 use super::lexer::{Kind, Language};
 use super::names::Names;
@@ -24,6 +26,16 @@ pub(super) enum Constant {
 use Constant::{Bool, Integer, Real, Vector, Word};
 
 impl Constant {
+    /// As a setting's value. A vector is divided by `units_per_metre`.
+    pub(super) fn into_value(self, units_per_metre: f64) -> Value {
+        match self {
+            Bool(flag) => flag.into(),
+            Integer(number) | Real(number) => number.into(),
+            Vector(parts) => parts.map(|part| part / units_per_metre).into(),
+            Word(word) => word.into(),
+        }
+    }
+
     pub(super) fn number(&self) -> Option<f64> {
         match self {
             Integer(number) | Real(number) => Some(*number),
@@ -114,6 +126,8 @@ impl<'a> Evaluator<'a> {
                 (Bool(flag), end) => (Bool(!flag), end),
                 (value, end) => (Bool(value.number()? == 0.0), end),
             },
+            ("Infinity", ..) => (Real(f64::INFINITY), at + 1),
+            ("Number", ".", "POSITIVE_INFINITY") => (Real(f64::INFINITY), at + 3),
             ("true" | "false", ..) => (Bool(code.text(at) == "true"), at + 1),
             ("(", name @ ("float" | "double" | "int"), ")") => {
                 let (value, end) = operand(at + 3)?;

@@ -2,40 +2,57 @@
 
 use std::collections::BTreeSet;
 
+use substep_model::ScriptFinding;
+
 use super::code::Code;
 use super::constant::{Evaluator, Shared, SharedName, loosely};
 use super::dialect::Dialect;
-use super::finder::{Found, find};
+use super::lexer::tokens;
+use super::members::Member;
 use super::names::Names;
+use super::owners::Owners;
+use super::parsed::{Change, Parsed};
 use super::sources::{Script, mentions};
+use super::{actions, adapter, changes};
 
 /// Through how many shared constants, each naming the next, a value is followed. Each one costs
 /// another pass over the scripts.
 const MAX_PASSES: usize = 3;
 
-/// What each script assigns.
+/// What one script does, in the order of its lines.
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) changes: Vec<Change>,
+    pub(super) findings: Vec<ScriptFinding>,
+}
+
+/// What each script does.
 pub(super) fn search(
     scripts: &[Script],
     dialect: &Dialect,
+    members: &[Member],
     warnings: &mut Vec<String>,
-) -> Vec<Vec<Found>> {
-    let members = dialect.rules.iter().flat_map(|rule| rule.members());
-    let is_relevant = mentions(members.map(|(member, _)| member));
+) -> Vec<Found> {
+    let names = members.iter().map(|member| member.name.as_str());
+    let is_relevant = mentions(
+        names.chain(dialect.calls.words().map(|word| word as &str)).chain([adapter::PACKAGE]),
+    );
     let (mut shared, mut wanted, mut open) = (Shared::new(), BTreeSet::new(), Vec::new());
-    let mut found: Vec<Vec<Found>> = Vec::new();
+    let mut found: Vec<Found> = Vec::new();
     for script in scripts {
         let text = script.read().unwrap_or_else(|error| {
             warnings.push(format!("{} was not searched: {}", script.name, error.message()));
             String::new()
         });
-        let (assignments, names) = match is_relevant(&text) {
-            true => assignments(&text, script, dialect, &shared),
-            false => Default::default(),
+        let (in_script, names) = if is_relevant(&text) {
+            search_one(&text, script, dialect, members, &shared)
+        } else {
+            Default::default()
         };
         if !names.is_empty() {
             open.push((found.len(), text));
         }
-        found.push(assignments);
+        found.push(in_script);
         wanted.extend(names);
     }
     for _ in 0..MAX_PASSES {
@@ -46,22 +63,34 @@ pub(super) fn search(
         }
     }
     for (index, text) in open {
-        found[index] = assignments(&text, &scripts[index], dialect, &shared).0;
+        found[index] = search_one(&text, &scripts[index], dialect, members, &shared).0;
     }
     found
 }
 
-/// What `text` assigns, and the shared constants that this takes.
-fn assignments(
+/// What `text` does, and the shared constants that this takes.
+fn search_one(
     text: &str,
     script: &Script,
     dialect: &Dialect,
+    members: &[Member],
     shared: &Shared,
-) -> (Vec<Found>, BTreeSet<SharedName>) {
-    let code = Code::new(text, script.language);
-    let names = Names::new(&code);
-    let evaluator = Evaluator::new(&code, &names, shared);
-    (find(&code, &names, &evaluator, dialect), evaluator.wanted.take())
+) -> (Found, BTreeSet<SharedName>) {
+    let code = &Code::new(text, script.language);
+    let names = &Names::new(code);
+    let owners = &Owners::new(code, names, dialect.minified);
+    let evaluator = &Evaluator::new(code, names, shared);
+    let parsed = Parsed { name: &script.name, code, names, owners, evaluator };
+    let mut found =
+        Found { changes: changes::find(&parsed, dialect, members), findings: Vec::new() };
+    if !script.is_add_on {
+        let (findings, changes) = adapter::find(&parsed);
+        found.changes.extend(changes);
+        found.findings = [findings, actions::find(&parsed, dialect.calls)].concat();
+    }
+    found.changes.sort_by_key(|change| change.line);
+    found.findings.sort_by_key(|finding| finding.line);
+    (found, evaluator.wanted.take())
 }
 
 /// The values of the `wanted` constants, to which it adds those that they name in turn.
@@ -90,4 +119,12 @@ fn constants(scripts: &[Script], wanted: &mut BTreeSet<SharedName>, known: &Shar
         wanted.extend(evaluator.wanted.take());
     }
     shared
+}
+
+/// Whether one of the scripts has `word` outside its comments and its text.
+pub(super) fn has_word(scripts: &[Script], word: &str) -> bool {
+    scripts.iter().any(|script| {
+        let text = script.read().ok().filter(|text| text.contains(word));
+        text.is_some_and(|text| tokens(&text, script.language).iter().any(|it| it.text == word))
+    })
 }

@@ -22,6 +22,8 @@ pub(super) struct Script {
     /// Its path in the project.
     pub(super) name: String,
     pub(super) language: Language,
+    /// Other people wrote it, and the game may not use it.
+    pub(super) is_add_on: bool,
 }
 
 impl Script {
@@ -56,7 +58,10 @@ pub(super) fn list(root: &Folder, dialect: &Dialect, warnings: &mut Vec<String>)
             if let Some(language) = language(&path).filter(|it| dialect.languages.contains(it))
                 && (!path.is_symlink() || seen.insert(path.canonicalize().ok()))
             {
-                scripts.push(Script { name: root.name_of(&path), path, language });
+                let name = root.name_of(&path);
+                let is_add_on =
+                    name.split('/').any(|part| dialect.add_ons.contains(&loosely(part).as_str()));
+                scripts.push(Script { name, path, language, is_add_on });
             }
         }
     }

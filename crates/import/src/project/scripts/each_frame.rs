@@ -1,0 +1,96 @@
+//! The pushes and steps that a script makes in every frame.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use super::calls::Calls;
+use super::code::Code;
+use super::frame_time::FrameTime;
+use super::functions::{Function, Functions};
+use super::guards::{Frequency, Guards};
+use super::names::Names;
+
+/// How many calls of one script are looked into. Each costs a search of the code around it.
+const MAX_CALLS: usize = 4096;
+
+/// A call that the engine's frame leads to.
+pub(super) struct FrameCall {
+    pub(super) frequency: Frequency,
+    /// An argument is multiplied by the frame's time.
+    pub(super) scaled: bool,
+}
+
+/// A function that runs in a frame, and what its callers have settled.
+struct Visit<'a> {
+    function: &'a Function<'a>,
+    frequency: Frequency,
+    time: FrameTime<'a>,
+}
+
+/// Follows the engine's callbacks into the script's own functions. The keys are the tokens of the
+/// methods' names.
+pub(super) fn calls<'a>(
+    code: &'a Code<'a>,
+    names: &'a Names<'a>,
+    engine: &Calls,
+) -> HashMap<usize, FrameCall> {
+    let functions = Functions::new(code);
+    let guards = Guards { code, names };
+    let mut queue = VecDeque::new();
+    for function in functions.of_each_frame(engine) {
+        let mut time = FrameTime::default();
+        function.parameters.iter().take(1).for_each(|dt| time.mark(dt, true));
+        queue.push_back(Visit { function, frequency: Frequency::default(), time });
+    }
+    let (mut found, mut visited, mut examined) = (HashMap::new(), HashSet::new(), 0);
+    while let Some(Visit { function, frequency, mut time }) = queue.pop_front() {
+        if !visited.insert(function.body.start) {
+            continue;
+        }
+        let mut next = function.body.start;
+        while next < function.body.end && examined < MAX_CALLS {
+            let at = next;
+            // A function within runs only where something calls it.
+            next = functions.starting_at(at).map_or(at + 1, |inner| inner.body.end);
+            time.follow(code, at);
+            if next != at + 1 || code.text(at + 1) != "(" {
+                continue;
+            }
+            let method = code.text(at);
+            let is_own = code.before(at, 1) != "." || matches!(code.before(at, 2), "this" | "self");
+            let helper = functions.named(method, at).filter(|_| is_own);
+            if helper.is_none() && engine.push(method).is_none() && !engine.may_step(method) {
+                continue;
+            }
+            examined += 1;
+            let frequency = guards.around(at, function, frequency);
+            if frequency.once {
+                continue;
+            }
+            match helper {
+                Some(function) => {
+                    let time = passed_on(code, &time, at + 1, function);
+                    queue.push_back(Visit { function, frequency, time });
+                }
+                None => {
+                    let scaled = time.scales(code, at + 2..code.partner(at + 1));
+                    found.insert(at, FrameCall { frequency, scaled });
+                }
+            }
+        }
+    }
+    found
+}
+
+/// What `helper` knows of the frame's time, when it gets the arguments in the bracket at `open`.
+fn passed_on<'a>(
+    code: &Code<'a>,
+    time: &FrameTime<'a>,
+    open: usize,
+    helper: &Function<'a>,
+) -> FrameTime<'a> {
+    let mut passed = time.clone();
+    for (parameter, argument) in helper.parameters.iter().zip(code.items(open)) {
+        passed.mark(parameter, time.scales(code, argument..code.expression_end(argument)));
+    }
+    passed
+}

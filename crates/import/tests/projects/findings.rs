@@ -1,0 +1,217 @@
+//! What scripts do to physics, beyond assigning settings.
+
+use substep_import::project::{Project, Scripts};
+use substep_model::{ScriptAction, ScriptFinding};
+
+use crate::{COCOS, GALACEAN, PLAYCANVAS, UNITY, folder, open, summary};
+
+fn describe(finding: &ScriptFinding) -> String {
+    let marked = |on: bool, word: &'static str| if on { word } else { "" };
+    match &finding.action {
+        ScriptAction::PushEachFrame { push, scaled, conditional } => {
+            format!("{push:?}{}{}", marked(*scaled, " scaled"), marked(*conditional, " if"))
+        }
+        ScriptAction::ManualStep { length, each_frame } => {
+            format!("step {length:?}{}", marked(*each_frame, " each frame"))
+        }
+        ScriptAction::ClockHook => format!("hook {}", finding.name),
+        ScriptAction::Adapter { preset } => format!("{} {preset:?}", finding.name),
+        other => panic!("no words for {other:?}"),
+    }
+}
+
+/// Each line of `script` says after `//=` what is found on it. The others must give nothing.
+#[track_caller]
+fn assert_finds(base: &[(&str, &str)], name: &str, script: &str) {
+    let marks = (1..)
+        .zip(script.lines())
+        .filter_map(|(line, text)| Some(format!("{name}:{line} {}", text.split_once("//= ")?.1)));
+    let findings = open(base, &[(name, script)]).findings;
+    let found: Vec<_> =
+        findings.iter().map(|it| format!("{} {}", it.place(), describe(it))).collect();
+    assert_eq!(found, marks.collect::<Vec<_>>());
+}
+
+#[test]
+fn a_cocos_script_with_a_hook_pushes_and_a_step() {
+    let script = "
+export class Push extends Component {
+  start() {
+    const tick = director.tick.bind(director);
+    director.tick = (dt: number) => tick(dt / 2); //= hook director.tick
+    this.body.applyImpulse(new Vec3(0, 5, 0));
+  }
+  protected update(dt: number): void {
+    this.getComponent(RigidBody)!.applyForce(new Vec3(5, 0, 0)); //= Force
+    this.body?.applyLocalTorque(this.spin); //= Torque
+    this.body.applyImpulse(new Vec3(0, 0, 3 * dt)); //= Impulse scaled
+    PhysicsSystem.instance.step(dt); //= step FrameTime each frame
+    // this.body.applyForce(up);
+    this.walker.step(dt);
+  }
+}";
+    assert_finds(&COCOS, "assets/Push.ts", script);
+}
+
+#[test]
+fn the_frames_time_is_followed_through_variables_and_helpers() {
+    let script = "
+class Ship extends Component {
+  update(deltaTime: number) {
+    const power: number = this.power * deltaTime;
+    this.body.applyImpulse(v3(power, 0, 0)); //= Impulse scaled
+    Vec3.multiplyScalar(this.thrust, this.node.forward, deltaTime);
+    this.body.applyForce(this.thrust); //= Force scaled
+    this.side.set(1, 0, 0).multiplyScalar(deltaTime);
+    this.body.applyForce(this.side); //= Force scaled
+    this.age += deltaTime;
+    this.body.applyForce(v3(Math.sin(this.age), 0, 0)); //= Force
+    this.speed = math.lerp(this.speed, 9, deltaTime);
+    this.body.applyForce(v3(this.speed, 0, 0)); //= Force
+    this.body.applyForce(v3(this.gap / deltaTime, 0, 0)); //= Force
+    this.steer(2, deltaTime);
+  }
+  steer(amount: number, seconds: number) {
+    this.body.applyTorque(v3(0, amount, 0)); //= Torque
+    this.body.applyTorque(v3(0, seconds, 0)); //= Torque scaled
+  }
+  onKeyDown() { this.body.applyImpulse(up); }
+}";
+    assert_finds(&COCOS, "assets/Ship.ts", script);
+}
+
+#[test]
+fn a_held_key_pushes_in_every_frame_and_a_press_does_not() {
+    let script = r#"
+class Player : MonoBehaviour {
+  void Update() {
+    if (Input.GetKey(KeyCode.W)) rb.AddForce(Vector3.forward); //= Force if
+    if (Input.GetKeyDown(KeyCode.Space) && grounded) { rb.AddForce(up, ForceMode.Impulse); }
+    else { rb.AddTorque(spin * Time.deltaTime, ForceMode.VelocityChange); } //= AngularImpulse scaled if
+    bool jump = Input.GetButtonDown("Jump");
+    if (jump) Jump();
+    if (wantsDash) { rb.AddForce(dash); wantsDash = false; }
+    if (Time.time > nextShot) { nextShot = Time.time + 1; rb.AddForce(kick); }
+    if (fuel > 0) { fuel -= Time.deltaTime; rb.AddForce(up); } //= Force if
+    if (Input.GetKeyDown(KeyCode.E) || Input.GetKey(KeyCode.R)) rb.AddForce(up); //= Force if
+    foreach (var body in bodies) body.AddForce(wind * Time.fixedDeltaTime); //= Force
+    Boost();
+    Fire();
+  }
+  void Jump() { rb.AddForce(up, ForceMode.Impulse); }
+  void Boost() => rb.AddForce(ahead, ForceMode2D.Impulse); //= Impulse
+  void Fire() {
+    if (!Input.GetMouseButtonDown(0)) return;
+    rb.AddForce(kick);
+  }
+  void FixedUpdate() { rb.AddForce(up); }
+  void Update(float own) { rb.AddForce(up); }
+}"#;
+    assert_finds(&UNITY, "Assets/Player.cs", script);
+}
+
+#[test]
+fn a_manual_step_has_its_length_and_its_rhythm() {
+    let script = "
+class Driver : MonoBehaviour {
+  const float Step = 1f / 50;
+  void Update() {
+    timer += Time.deltaTime;
+    while (timer >= Time.fixedDeltaTime) {
+      timer -= Time.fixedDeltaTime;
+      Physics.Simulate(Time.fixedDeltaTime); //= step EngineStep
+    }
+    Physics2D.Simulate(Step); //= step Seconds(0.02) each frame
+    particles.Simulate(1);
+  }
+  void Rewind(float span) { Physics.Simulate(span); } //= step Unknown
+  void Record() { Time.captureFramerate = 30; } //= hook Time.captureFramerate
+}";
+    assert_finds(&UNITY, "Assets/Driver.cs", script);
+}
+
+#[test]
+fn playcanvas_scripts_in_each_style_and_without_semicolons() {
+    let script = "
+var Ball = pc.createScript('ball')
+Ball.prototype.update = function (dt) {
+  if (this.app.keyboard.wasPressed(pc.KEY_SPACE))
+    this.entity.rigidbody.applyImpulse(0, 5, 0)
+  this.entity.rigidbody.applyImpulse(0, 0, 1) //= Impulse
+  this.balls.forEach(ball => ball.rigidbody.applyTorqueImpulse(dt, 0, 0)) //= AngularImpulse scaled
+  setTimeout(() => { this.entity.rigidbody.applyImpulse(0, 9, 0) }, 100)
+}
+app.on('update', t => box.rigidbody.applyForce(t, 0, 0)) //= Force scaled
+app.on('start', () => box.rigidbody.applyForce(1, 0, 0))
+function blow(dt) { leaf.rigidbody.applyForce(wind) } //= Force
+app.on('update', blow.bind(this))
+const system = app.systems.rigidbody
+system.step(1 / 4) //= step Seconds(0.25)
+app.update = () => {} //= hook app.update
+";
+    assert_finds(&PLAYCANVAS, "src/ball.js", script);
+}
+
+#[test]
+fn galacean_pushes_count_in_the_frames_update_and_not_in_the_steps() {
+    let script = "
+class Thruster extends Script {
+  onPhysicsUpdate() { this.body.applyForce(up); }
+  onUpdate(dt: number) {
+    if (!this.body) return;
+    if (input.isKeyDown(Keys.Space)) this.body.applyForce(jump);
+    Vector3.scale(ahead, dt, push);
+    this.body.applyForce(push); //= Force scaled if
+  }
+}
+engine.update(); //= hook engine.update
+Object.defineProperty(engine.time, '_deltaTime', {}); //= hook engine.time._deltaTime
+";
+    assert_finds(&GALACEAN, "src/thruster.ts", script);
+}
+
+#[test]
+fn the_adapter_is_known_by_its_import() {
+    let script = r#"
+import { applyPreset as apply } from "substep/galacean";
+import * as port from "substep/galacean";
+const OLD = "cocos";
+apply(scene, OLD); //= applyPreset Some("cocos")
+port.applyPreset(scene, Stepper.builtin('unity')); //= applyPreset Some("unity")
+port.applyPreset(scene, Stepper.fromToml(text)); //= applyPreset None
+port.loadScene(scene, level, galacean); //= loadScene None
+engine.sceneManager.loadScene(url);
+applyPreset(camera, "noir");
+"#;
+    assert_finds(&GALACEAN, "src/main.ts", script);
+}
+
+#[test]
+fn a_ported_game_steps_by_the_adapters_preset_and_settings() {
+    let script = r#"import { applyPreset } from "substep/galacean";
+scene.physics.fixedTimeStep = 1 / 30;
+const physics = applyPreset(scene, "cocos");
+physics.stepper.set({ maxSubSteps: 2, backend: "physx" });"#;
+    let folder = folder(&GALACEAN, &[("src/main.ts", script)]);
+    let applied = Project::open(folder.path(), Scripts::Apply).unwrap();
+    assert_eq!(
+        (summary(&applied).as_str(), applied.version),
+        ("cocos maxSubSteps=2 backend=physx", None)
+    );
+    let warned = Project::open(folder.path(), Scripts::Warn).unwrap();
+    assert_eq!(summary(&warned), "galacean");
+    assert_eq!(
+        warned.warnings[0],
+        "src/main.ts:3: a script calls applyPreset with `cocos`; not applied without --from-scripts"
+    );
+}
+
+#[test]
+fn brackets_that_nest_deeply_or_never_close_end_quickly() {
+    for piece in
+        ["update(dt) { if (a) { b.applyForce(dt * ", "update = dt => ", "}) x.applyForce(f) "]
+    {
+        let script = format!("class A {{ update(dt) {{ b.applyTorque(t);\n{}", piece.repeat(3000));
+        assert_eq!(open(&COCOS, &[("assets/A.ts", &script)]).findings[0].name, "applyTorque");
+    }
+}
