@@ -1,15 +1,20 @@
 //! A SETUP: a built-in name, a preset file or a project, with settings after commas.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Mutex;
 
 use substep_analysis::Setup;
 use substep_base::Source;
 use substep_compat::{Error, Origin, Profile, Value};
-use substep_import::project::{Project, Scripts, is_project_file};
+use substep_import::project::{Project, Scripts, is_project_file, version_warning};
 
 use super::looks_like_a_path;
 use crate::terminal;
+
+/// How many of a project's warnings a command gives, unless it is asked for all.
+const MAX_WARNINGS: usize = 8;
 
 #[derive(clap::Args)]
 pub(crate) struct SetupOptions {
@@ -30,6 +35,15 @@ impl SetupOptions {
     }
 
     pub(crate) fn load(&self, spec: &str) -> Result<Loaded, Error> {
+        self.load_warning(spec, warn_in_short)
+    }
+
+    /// As `load`, but a project's warnings are given in full.
+    pub(crate) fn load_with_all_warnings(&self, spec: &str) -> Result<Loaded, Error> {
+        self.load_warning(spec, |project, _| project.warnings.iter().for_each(|it| warn_once(it)))
+    }
+
+    fn load_warning(&self, spec: &str, warn: fn(&Project, &str)) -> Result<Loaded, Error> {
         let head = head(spec);
         terminal::stage(&format!("reading {head}"));
         let path = Path::new(head);
@@ -45,7 +59,7 @@ impl SetupOptions {
         } else if path.is_dir() || (path.exists() && is_project_file(path)) {
             let scripts = if self.from_scripts { Scripts::Apply } else { Scripts::Warn };
             let opened = project.insert(Project::open(path, scripts)?);
-            opened.warnings.iter().for_each(|warning| terminal::warn(warning));
+            warn(opened, head);
             opened.profile.clone()
         } else if path.exists() || looks_like_a_path(head) {
             Profile::from_file(path)?
@@ -53,7 +67,27 @@ impl SetupOptions {
             Profile::builtin(head).map_err(|error| at(error, spec, 0..head.len()))?
         };
         apply_settings(&mut profile, spec, head.len())?;
+        if let Some(warning) = version_warning(&profile) {
+            warn_once(&warning);
+        }
         Ok(Loaded { setup: Setup::new(name + &spec[head.len()..], profile), project })
+    }
+}
+
+fn warn_in_short(project: &Project, head: &str) {
+    let warnings = &project.short_warnings;
+    warnings.iter().take(MAX_WARNINGS).for_each(|warning| warn_once(warning));
+    if warnings.len() > MAX_WARNINGS {
+        let more = warnings.len() - MAX_WARNINGS;
+        warn_once(&format!("and {more} more; `substep show {head} --all` gives them all"));
+    }
+}
+
+/// A command can read one project several times, as `diff game game,maxSubSteps=3` does.
+fn warn_once(warning: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().is_ok_and(|mut given| given.insert(warning.to_owned())) {
+        terminal::warn(warning);
     }
 }
 
@@ -91,9 +125,13 @@ fn apply_settings(profile: &mut Profile, spec: &str, start: usize) -> Result<(),
         at(error, spec, culprit.map_or(start + 1..spec.len(), |index| spans[index].clone()))
     })?;
     for (name, value) in changes {
-        if profile.setting(name).is_some_and(|setting| setting.origin != Origin::CommandLine) {
-            let engine = &profile.engine().name;
-            terminal::warn(&format!("{engine} ignores `{name} = {value}`, and so does substep"));
+        let Some(setting) = profile.setting(name) else { continue };
+        let engine = &profile.engine().name;
+        if !setting.available {
+            let version = profile.version().unwrap_or_default();
+            warn_once(&format!("{engine} {version} has no `{name}`, so it is not applied"));
+        } else if setting.origin != Origin::CommandLine {
+            warn_once(&format!("{engine} ignores `{name} = {value}`, and so does substep"));
         }
     }
     Ok(())
