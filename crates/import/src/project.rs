@@ -8,6 +8,7 @@ mod find;
 mod godot;
 mod location;
 mod reading;
+mod scenes;
 mod scripts;
 mod stored;
 mod unity;

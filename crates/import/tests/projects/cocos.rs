@@ -109,3 +109,29 @@ fn version_2_is_3d_where_its_scripts_use_only_that_physics() {
     assert_eq!(preset(&format!("{in_3d}// {in_2d}")), "cocos-2.4-3d");
     assert_eq!(preset(&format!("{in_3d}{in_2d}")), "cocos-2.4");
 }
+
+#[test]
+fn the_scenes_tell_2d_from_3d_where_the_settings_do_not() {
+    let scene = |classes: &[&str]| {
+        let items = classes.iter().map(|class| format!(r#"{{"__type__": "cc.{class}"}}"#));
+        format!("[{}]", items.collect::<Vec<_>>().join(","))
+    };
+    let both = r#"{"modules": {"includeModules": ["physics-cannon", "physics-2d-box2d"]}}"#;
+    let only_3d = r#"{"modules": {"includeModules": ["physics-cannon"]}}"#;
+    let cases: [(_, &[_], _, _); 5] = [
+        ("{}", &["RigidBody2D"], "cocos-2d", 0),
+        (both, &["RigidBody2D"], "cocos-2d", 0),
+        (both, &["RigidBody"], "cocos backend=cannon", 0),
+        (only_3d, &["RigidBody2D"], "cocos backend=cannon", 0),
+        ("{}", &["RigidBody2D", "BoxCollider2D", "BoxCollider"], "cocos-2d", 1),
+    ];
+    for (modules, classes, expected, warnings) in cases {
+        let project =
+            open(&COCOS, &[(COCOS_MODULES, modules), ("assets/a.scene", &scene(classes))]);
+        assert_eq!((summary(&project).as_str(), project.warnings.len()), (expected, warnings));
+    }
+    let version_2 = [("project.json", r#"{"engine": "cocos-creator-js"}"#)];
+    for (class, expected) in [("RigidBody", "cocos-2.4"), ("RigidBody3D", "cocos-2.4-3d")] {
+        assert_eq!(summary(&open(&version_2, &[("assets/a.fire", &scene(&[class]))])), expected);
+    }
+}

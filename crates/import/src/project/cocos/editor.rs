@@ -9,6 +9,7 @@ use super::physics;
 use crate::files::{Folder, cocos_modules, cocos_settings, get, get_text, is_named, parent};
 use crate::project::location::{Location, marker};
 use crate::project::reading::Reading;
+use crate::project::scenes;
 use crate::project::scripts::Dialect;
 
 pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
@@ -68,8 +69,10 @@ fn read(location: &Location) -> Result<Reading, Error> {
     let (root, packages) = (&location.root, Folder(parent(&location.settings)));
     let engine = packages.find("engine.json").map(|path| root.open(&path)).transpose()?;
     let modules = engine.as_ref().map(cocos_modules).transpose()?.flatten();
-    let is_2d = modules.as_deref().and_then(physics::is_2d).unwrap_or(false);
-    let mut reading = physics::start(is_2d, Dialect::COCOS)?;
+    let mut warnings = Vec::new();
+    let by_modules = modules.as_deref().and_then(physics::is_2d);
+    let is_2d = by_modules.or_else(|| scenes::are_2d(root, &mut warnings)).unwrap_or(false);
+    let mut reading = Reading { warnings, ..physics::start(is_2d, Dialect::COCOS)? };
     if let Some(file) = root.read("package.json")? {
         reading.set_version(version(&file.object()?));
     }
@@ -79,7 +82,7 @@ fn read(location: &Location) -> Result<Reading, Error> {
     if let Some(live) = cocos_settings(root).filter(|live| *live != packages.0) {
         reading.warn(format!("the editor reads {}, not these settings", root.name_of(&live)));
     }
-    if engine.is_none() {
+    if engine.is_none() && !is_2d {
         let name = root.name_of(&packages.0.join("engine.json"));
         reading.warn(format!("{name} is missing, so the default backend, Bullet, is assumed"));
     }

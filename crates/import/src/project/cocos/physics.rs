@@ -5,9 +5,9 @@ use substep_compat::{Error, Origin};
 
 use crate::files::{File, Folder, get};
 use crate::project::reading::Reading;
+use crate::project::scenes::{self, MaterialAsset};
 use crate::project::scripts::Dialect;
 use crate::project::stored::keys_in;
-use crate::scene::cocos::{Assets, Material};
 
 const BACKENDS: [(&str, &str); 3] =
     [("physics-ammo", "bullet"), ("physics-cannon", "cannon"), ("physics-physx", "physx")];
@@ -104,17 +104,20 @@ fn material_asset(
     settings: &File,
     uuid: &str,
 ) -> Result<(), Error> {
-    if uuid == Material::BUILT_IN_UUID {
-        return Ok(());
+    match scenes::material(root, uuid)? {
+        MaterialAsset::BuiltIn => {}
+        MaterialAsset::Missing => reading.warn(format!(
+            "{}: the default material is not among the assets, so the built-in one is assumed",
+            settings.name
+        )),
+        MaterialAsset::Found(file, values) => {
+            for (member, value) in values {
+                let setting = format!("{MATERIAL}{member}");
+                if reading.profile.setting(&setting).is_some() {
+                    reading.take(&setting, value.into(), &file)?;
+                }
+            }
+        }
     }
-    let Some(file) = Assets::new(root.clone()).open(uuid)? else {
-        let name = &settings.name;
-        reading.warn(format!(
-            "{name}: the default material is not among the assets, so the built-in friction and restitution are assumed"
-        ));
-        return Ok(());
-    };
-    let Material { friction, restitution, .. } = Material::read(&file)?;
-    reading.take("defaultMaterial.friction", friction.into(), &file)?;
-    reading.take("defaultMaterial.restitution", restitution.into(), &file)
+    Ok(())
 }

@@ -10,6 +10,7 @@ use super::built::hashed;
 use crate::files::{Folder, get, get_text, is_named, parent};
 use crate::project::location::{Location, marker, root_above};
 use crate::project::reading::Reading;
+use crate::project::scenes;
 use crate::project::scripts::{self, Dialect};
 
 pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
@@ -42,13 +43,18 @@ pub(in crate::project) fn locate_script(path: &Path) -> Option<Location> {
     is_settings.then(|| Location::new(&root, path.to_owned(), read_built).built())
 }
 
-/// A reading of the physics that the project uses. Both kinds are off until a script turns one on.
+/// A reading of the physics that the scenes use, or else the one that the scripts turn on.
 fn start(root: &Folder, dialect: Dialect) -> Result<Reading, Error> {
-    if scripts::use_only(root, &dialect, "getPhysics3DManager", "getPhysicsManager") {
-        Reading::new("cocos-2.4-3d", dialect)
+    let mut warnings = Vec::new();
+    let is_2d = scenes::are_2d(root, &mut warnings).unwrap_or_else(|| {
+        !scripts::use_only(root, &dialect, "getPhysics3DManager", "getPhysicsManager")
+    });
+    let reading = if is_2d {
+        Reading::new("cocos-2.4", dialect.in_2d())?
     } else {
-        Reading::new("cocos-2.4", dialect.in_2d())
-    }
+        Reading::new("cocos-2.4-3d", dialect)?
+    };
+    Ok(Reading { warnings, ..reading })
 }
 
 fn read(location: &Location) -> Result<Reading, Error> {
