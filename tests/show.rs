@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 use serde_json::json;
+use substep_compat::Profile;
 
 use crate::support::{Folder, substep};
 
@@ -28,6 +29,62 @@ fn the_list_of_presets() {
 #[test]
 fn show_derives_unitys_bound() {
     assert!(substep("show unity").exits(0).contains("the longest frame runs 16 or 17 steps"));
+}
+
+#[test]
+fn show_names_the_limit_that_binds_in_babylon() {
+    assert!(substep("show babylon").exits(0).contains("No step is longer than 0.1 s"));
+}
+
+#[test]
+fn show_fits_40_lines_and_keeps_what_was_changed() {
+    let settings = (0..100).map(|n| format!("[settings.s{n}]\ntype = \"number\"\ndefault = 1\n"));
+    let many = format!("schema = 1\nextends = \"cocos\"\n{}", settings.collect::<String>());
+    let folder = Folder::with(&[("many.toml", &many)]);
+    for setup in Profile::builtin_names().chain(["many.toml,s99=7"]) {
+        let text = folder.run(&format!("show {setup}")).exits(0);
+        assert!(text.lines().count() <= 40 && !text.contains("owed"), "{text}");
+        assert_eq!(text.contains("  s99  "), setup.starts_with("many"));
+    }
+    let all = folder.run("show many.toml --all").exits(0);
+    assert!(all.contains("  s50  ") && all.contains("replace_with=60fps"));
+}
+
+#[test]
+fn an_old_project_keeps_its_rule_through_import() {
+    let folder = cocos_project("game");
+    folder.write("game/package.json", r#"{"creator": {"version": "3.2.1"}}"#);
+    folder.run("import game -o game.toml").exits(0);
+    for setup in ["game", "game.toml", "cocos,version=3.2.1"] {
+        let shown = folder.run(&format!("show {setup} --format json")).json();
+        assert_eq!(
+            [
+                &shown["preset"],
+                &shown["version"],
+                &shown["parameters"]["max_delta"],
+                &shown["frame"]["pacer"]
+            ],
+            ["cocos", "3.2.1", "none", "every-refresh"]
+        );
+    }
+}
+
+#[test]
+fn a_setting_that_the_version_lacks_gets_a_warning() {
+    let ran = substep("show godot,version=3.5,max_physics_steps_per_frame=2");
+    assert_eq!(
+        ran.stderr,
+        "warning: Godot 3.5 has no `max_physics_steps_per_frame`, so it is not applied\n"
+    );
+    assert!(ran.exits(0).contains("at most 8 steps"));
+}
+
+#[test]
+fn a_projects_warnings_come_once_and_in_short() {
+    let folder = cocos_project("game");
+    folder.write("game/assets/Menu.ts", "game.frameRate = 30;\ngame.frameRate = 60;\n".repeat(10));
+    assert_eq!(folder.run("diff game game,maxSubSteps=3").stderr.lines().count(), 2);
+    assert_eq!(folder.run("show game --all").stderr.lines().count(), 21);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod definition;
 mod load;
 mod read;
+mod read_earlier;
 mod read_port;
 mod read_rules;
 mod read_settings;

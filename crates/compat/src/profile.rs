@@ -200,7 +200,7 @@ impl Profile {
 
     /// What `port` needs to know of the engine.
     pub fn porting(&self) -> &Porting {
-        &self.preset.porting
+        self.preset.porting(self.version())
     }
 
     /// What a game should do about `subject`, in the engine's words.

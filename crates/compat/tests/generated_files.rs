@@ -80,6 +80,14 @@ fn schema() -> Json {
         "default": value, "project_default": value, "words": list(text.clone()), "unit": text,
         "help": text, "script": text, "stored": text, "available": { "type": "boolean" },
     }));
+    let earlier_port = table(json!({
+        "script": each(&of_bodies.map(Parameter::name).collect::<Vec<_>>(), &text),
+        "combine": each(Combine::VARIANTS, &text),
+        "shapes": list(text.clone()), "joints": list(text.clone()),
+    }));
+    let mut port = earlier_port.clone();
+    port["properties"]["before"] =
+        json!({ "type": "object", "additionalProperties": earlier_port });
     let route = table(json!({ "setting": text, "value": value, "inverse": { "type": "boolean" } }));
     let mut schema = table(json!({
         "schema": { "const": 1 },
@@ -103,11 +111,7 @@ fn schema() -> Json {
         "conflict": list(table(json!({ "settings": list(text.clone()), "reason": text }))),
         "controls": each(Control::VARIANTS, &route),
         "advice": each(Advice::VARIANTS, &text),
-        "port": table(json!({
-            "script": each(&of_bodies.map(Parameter::name).collect::<Vec<_>>(), &text),
-            "combine": each(Combine::VARIANTS, &text),
-            "shapes": list(text.clone()), "joints": list(text.clone()),
-        })),
+        "port": port,
     }));
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("A substep preset");

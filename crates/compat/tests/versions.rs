@@ -1,6 +1,6 @@
 //! A preset's rule and settings in the versions of its engine.
 
-use substep_compat::{Profile, Value};
+use substep_compat::{Damping, Profile, Value};
 
 const POCKET: &str = r#"
 schema = 1
@@ -84,4 +84,102 @@ fn bevy_clamped_before_it_scaled_until_0_20() {
         let bevy = Profile::builtin("bevy").unwrap().set("version", version).unwrap();
         assert_eq!(bevy.set("relative_speed", 2).unwrap().stepper().advance(1.0).steps, expected);
     }
+}
+
+fn builtin(preset: &str, settings: &[(&str, &str)]) -> Profile {
+    let profile = Profile::builtin(preset).unwrap();
+    settings.iter().fold(profile, |profile, (name, value)| profile.set(name, *value).unwrap())
+}
+
+fn frames_per_second(profile: &Profile, hertz: f64) -> f64 {
+    profile.rules().frame.frames_per_second(hertz).round()
+}
+
+/// At 144 Hz a refresh takes 6.9 ms, so waiting 20 ms for a rate of 50 takes three.
+#[test]
+fn each_cocos_has_its_own_pacer() {
+    let cases = [
+        ("3.0.0", [144.0, 72.0, 50.0]),
+        ("3.5.2", [144.0, 72.0, 50.0]),
+        ("3.6.0", [144.0, 30.0, 50.0]),
+        ("3.7.2", [144.0, 30.0, 50.0]),
+        ("3.7.4", [144.0, 29.0, 48.0]),
+        ("3.8.0", [60.0, 30.0, 50.0]),
+        ("3.8.8", [60.0, 30.0, 50.0]),
+    ];
+    for preset in ["cocos", "cocos-2d"] {
+        for (version, expected) in cases {
+            let at = |rate| builtin(preset, &[("version", version), ("frameRate", rate)]);
+            let found = ["60", "30", "50"].map(|rate| frames_per_second(&at(rate), 144.0));
+            assert_eq!(found, expected, "{preset} {version}");
+        }
+    }
+}
+
+#[test]
+fn cocos_to_3_2_keeps_a_long_frame_and_needs_more_than_a_step() {
+    for (version, steps, backlog) in [("3.2.1", 0, 2.0), ("3.3.0", 1, 0.0)] {
+        let mut stepper = builtin("cocos", &[("version", version)]).stepper();
+        assert_eq!(stepper.advance(1.0 / 60.0).steps, steps, "{version}");
+        assert!((stepper.advance(2.0).backlog - backlog).abs() < 1e-9, "{version}");
+    }
+}
+
+#[test]
+fn cocos_bodies_follow_their_version() {
+    let bodies = |version, backend| {
+        let settings = [("version", version), ("backend", backend), ("allowSleep", "false")];
+        builtin("cocos", &settings).rules().bodies.unwrap()
+    };
+    assert_eq!(["3.5.2", "3.6.0"].map(|it| bodies(it, "bullet").friction), [0.6, 0.8]);
+    assert_eq!(["3.2.1", "3.3.0"].map(|it| bodies(it, "bullet").allow_sleep), [true, false]);
+    assert_eq!(["3.8.0", "3.8.1"].map(|it| bodies(it, "physx").sleep_speed), [0.2_f64.sqrt(), 0.1]);
+    assert_eq!(bodies("3.8.0", "cannon").sleep_speed, 0.1);
+    assert_eq!(
+        ["3.1.2", "3.2.0"].map(|it| bodies(it, "physx").damping == Damping::Linear),
+        [true, false]
+    );
+}
+
+#[test]
+fn cocos_2_4_in_3d_steps_by_frames_unless_told_otherwise() {
+    let steps = |settings| builtin("cocos-2.4-3d", settings).stepper().advance(2.0 / 60.0).steps;
+    let (by_clock, cap) = (("useFixedTime", "false"), ("maxSubStep", "3"));
+    let strict = [by_clock, cap, ("useAccumulator", "true")];
+    let too_early = [by_clock, cap, ("useAccumulator", "true"), ("version", "2.4.2")];
+    assert_eq!([&[cap][..], &[by_clock, cap], &strict, &too_early].map(steps), [1, 2, 1, 2]);
+}
+
+#[test]
+fn frame_limits() {
+    let cases: [(_, &[_], _); 7] = [
+        ("galacean", &[("vSyncCount", "3")], 48.0),
+        ("galacean", &[("targetFrameRate", "30")], 144.0),
+        ("galacean", &[("vSyncCount", "0"), ("targetFrameRate", "30")], 30.0),
+        ("galacean", &[("vSyncCount", "0"), ("targetFrameRate", "infinite")], 250.0),
+        ("unity", &[], 144.0),
+        ("unity", &[("targetFrameRate", "60")], 60.0),
+        ("godot", &[("max_fps", "200")], 144.0),
+    ];
+    for (preset, settings, expected) in cases {
+        assert_eq!(frames_per_second(&builtin(preset, settings), 144.0), expected, "{settings:?}");
+    }
+}
+
+#[test]
+fn a_port_gets_the_names_of_its_targets_version() {
+    let first_line = |version| {
+        builtin("unity", &[("version", version)])
+            .porting()
+            .script
+            .iter()
+            .find(|it| it.0 == "linear_damping")
+            .unwrap()
+            .1
+            .clone()
+    };
+    assert_eq!(
+        ["2022.3.9f1", "6000.0"].map(first_line),
+        ["body.drag = {}f;", "body.linearDamping = {}f;"]
+    );
 }

@@ -19,7 +19,9 @@ pub(crate) struct Preset {
     pub(crate) engine: Engine,
     pub(crate) routes: Vec<Route>,
     pub(crate) advice: Vec<(Advice, String)>,
-    pub(crate) porting: Porting,
+    pub(super) porting: Porting,
+    /// What `porting` was before each of these versions, from the newest to the oldest.
+    pub(super) earlier_porting: Vec<(String, Porting)>,
     /// In the order of the files and of their `[[when]]` tables. The last that applies wins.
     pub(super) bindings: Vec<Binding>,
     pub(super) conflicts: Vec<Conflict>,
@@ -110,7 +112,16 @@ pub(super) struct History {
     pub(super) earlier: Vec<(String, Setting)>,
 }
 
+/// Of entries that hold before a version, from the newest to the oldest, the one for `chosen`.
+fn in_version<'a, T>(earlier: &'a [(String, T)], chosen: Option<&str>) -> Option<&'a T> {
+    earlier.iter().rfind(|(before, _)| version::is_before(chosen, before)).map(|(_, entry)| entry)
+}
+
 impl Preset {
+    pub(crate) fn porting(&self, version: Option<&str>) -> &Porting {
+        in_version(&self.earlier_porting, version).unwrap_or(&self.porting)
+    }
+
     /// Gives a value to the setting called `name`, and returns its index. Unless a setting has
     /// that name, `version` chooses the engine's version.
     pub(crate) fn choose(
@@ -134,8 +145,7 @@ impl Preset {
     pub(super) fn follow_version(&self, choices: &mut Choices) -> Result<(), Error> {
         let chosen = choices.version.as_deref();
         for History { setting, newest, earlier } in &self.histories {
-            let earlier = earlier.iter().rfind(|(before, _)| version::is_before(chosen, before));
-            let mut then = earlier.map_or(newest, |(_, setting)| setting).clone();
+            let mut then = in_version(earlier, chosen).unwrap_or(newest).clone();
             let now = &mut choices.settings[*setting];
             if now.origin != Origin::Default {
                 assign(&mut then, &now.value, &now.origin)?;

@@ -72,7 +72,7 @@ pub(super) fn file(
     file.optional("engine", |node| engine(&node.table()?, &mut loaded.preset.engine))?;
     file.optional("controls", |node| controls(&node.table()?, &mut loaded))?;
     file.optional("advice", |node| advice(&node.table()?, &mut loaded.preset))?;
-    file.optional("port", |node| read_port::porting(&node.table()?, &mut loaded.preset.porting))?;
+    file.optional("port", |node| read_port::porting(&node.table()?, &mut loaded.preset))?;
     file.optional("set", |node| read_settings::assignments(node, source, &mut loaded))?;
 
     let mut always = loaded.preset.bindings.iter().filter(|binding| binding.always_applies());
@@ -106,6 +106,7 @@ fn blank(name: &str) -> Loaded {
         routes: Vec::new(),
         advice: Vec::new(),
         porting: Porting::default(),
+        earlier_porting: Vec::new(),
         bindings: Vec::new(),
         conflicts: Vec::new(),
         histories: Vec::new(),

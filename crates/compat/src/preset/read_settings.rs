@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::definition::{History, Loaded, Place};
+use super::read_earlier::newest_first;
 use crate::setting::{Bounds, position};
 use crate::support::{Node, Table};
 use crate::{Error, Origin, Setting, SettingType, Value, version};
@@ -29,7 +30,6 @@ const KEYS: [&str; 15] = [
 /// What may differ in earlier versions of the engine.
 const EARLIER_KEYS: [&str; 8] =
     ["default", "project_default", "words", "unit", "help", "script", "stored", "available"];
-const MAX_EARLIER: usize = 16;
 
 /// The setting that `node` names.
 pub(super) fn find(node: &Node<'_>, loaded: &Loaded) -> Result<usize, Error> {
@@ -129,23 +129,9 @@ fn read_defaults(table: &Table<'_>, setting: &mut Setting) -> Result<(), Error> 
 
 /// Each entry of `before` says what differs from the next newer one.
 fn earlier(before: &Table<'_>, newest: &Setting) -> Result<Vec<(String, Setting)>, Error> {
-    let mut nodes = before.nodes();
-    if let Some(extra) = nodes.get(MAX_EARLIER) {
-        let message = format!("this is over the limit of {MAX_EARLIER} earlier versions");
-        return Err(extra.locate_key(Error::new(message)).with_help("remove some"));
-    }
-    nodes.sort_by_key(|node| std::cmp::Reverse(version::numbers(node.key)));
     let mut setting = newest.clone();
     let mut earlier = Vec::new();
-    for node in nodes {
-        let bound = version::accept(&node.key.into()).map_err(|error| node.locate_key(error))?;
-        let table = node.table()?;
-        table.allow_only(&EARLIER_KEYS).map_err(|error| match table.nodes().first() {
-            Some(part) if part.key.starts_with(|c: char| c.is_ascii_digit()) => {
-                error.with_help("put the version in quotes: `before.\"3.3\"`")
-            }
-            _ => error,
-        })?;
+    for (bound, table) in newest_first(before, &EARLIER_KEYS)? {
         let text = |key| table.optional(key, Node::string);
         setting.words = table.optional("words", Node::strings)?.unwrap_or(setting.words);
         setting.unit = text("unit")?.unwrap_or(setting.unit);

@@ -26,7 +26,7 @@ const UNAPPLIED: [(&str, &[(&str, &str)]); 2] = [
         DYNAMICS,
         &[
             ("m_DefaultMaterial", "{fileID: 0}"),
-            ("m_BounceThreshold", "2"),
+            ("m_DefaultContactOffset", "0.01"),
             ("m_DefaultSolverIterations", "6"),
         ],
     ),

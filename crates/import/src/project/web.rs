@@ -60,8 +60,10 @@ fn read_package(location: &Location) -> Result<Reading, Error> {
     let (name, preset, dialect) = PACKAGES[index];
     let mut reading = Reading::new(preset, dialect)?;
     // A range says only where the versions start, so what is installed is the better witness.
-    let installed = location.root.read(&format!("node_modules/{name}/package.json"));
-    let installed = installed.ok().flatten().and_then(|file| file.object().ok());
+    let folder = format!("node_modules/{name}");
+    let json = |path: &str| location.root.read(path).ok()??.object().ok();
+    let locked = || Some(get(get(&json("package-lock.json")?, "packages")?, &folder)?.clone());
+    let installed = json(&format!("{folder}/package.json")).or_else(locked);
     reading
         .set_version(installed.as_ref().and_then(|it| get_text(it, "version")).or(range.as_str()));
     Ok(reading)

@@ -49,16 +49,22 @@ fn only_the_newest_layout_counts() {
 
 #[test]
 fn the_default_material_is_inline_or_an_asset() {
-    for material in [r#"{"friction": 0.3, "restitution": 0.9}"#, r#""ab-12""#] {
+    for material in [
+        r#"{"friction": 0.3, "restitution": 0.9, "rollingFriction": 0, "spinningFriction": 0.2}"#,
+        r#""ab-12""#,
+    ] {
         let settings = format!(r#"{{"physics": {{"defaultMaterial": {material}}}}}"#);
         let files = [
             (COCOS_SETTINGS, settings.as_str()),
-            ("assets/ice.pmtl", r#"{"_friction": 0.3, "_restitution": 0.9}"#),
+            (
+                "assets/ice.pmtl",
+                r#"{"_friction": 0.3, "_restitution": 0.9, "_spinningFriction": 0.2}"#,
+            ),
             ("assets/ice.pmtl.meta", r#"{"uuid": "ab-12"}"#),
         ];
         assert_eq!(
             summary(&open(&COCOS, &files)),
-            "cocos defaultMaterial.friction=0.3 defaultMaterial.restitution=0.9"
+            "cocos defaultMaterial.friction=0.3 defaultMaterial.restitution=0.9 defaultMaterial.rollingFriction=0 defaultMaterial.spinningFriction=0.2"
         );
     }
 }
@@ -92,7 +98,7 @@ fn the_settings_file_or_a_folder_above_leads_to_the_project() {
 
 #[test]
 fn a_version_outside_the_presets_range_gets_a_warning() {
-    for (version, warned) in [("3.8.0", false), ("3.8.12", false), ("3.0.0", true), ("4.0.0", true)]
+    for (version, warned) in [("3.8.0", false), ("3.0.0", false), ("1.2.0", true), ("4.0.0", true)]
     {
         let package = format!(r#"{{"creator": {{"version": "{version}"}}}}"#);
         let warnings = open(&COCOS, &[("package.json", &package)]).warnings.concat();

@@ -140,3 +140,27 @@ fn unreals_fixed_frame_rate_makes_every_frame_count_alike() {
     // MaxPhysicsDeltaTime still binds.
     assert_eq!(unreal_simulates(&ini(10), 0.1), 0.033333);
 }
+
+#[test]
+fn unitys_sleep_threshold_is_an_energy_and_its_modes_follow_its_version() {
+    let dynamics =
+        "m_Gravity: {x: 0, y: -9.81, z: 0}\nm_SleepThreshold: 0.5\nm_SimulationMode: 1\n";
+    for (version, mode) in [("2021.3.30f1", ""), ("2022.3.1f1", " simulationMode=Update")] {
+        let files = [
+            ("ProjectSettings/DynamicsManager.asset", dynamics),
+            ("ProjectSettings/ProjectVersion.txt", &format!("m_EditorVersion: {version}\n")),
+        ];
+        let project = open(&UNITY, &files);
+        assert_eq!(summary(&project), format!("unity{mode} sleepThreshold=0.5"));
+        assert_eq!(project.profile.rules().bodies.unwrap().sleep_speed, 1.0);
+        assert_eq!(project.warnings.is_empty(), !mode.is_empty());
+    }
+}
+
+#[test]
+fn a_packages_version_is_the_one_that_its_lock_holds() {
+    let package = ("package.json", r#"{"dependencies": {"@galacean/engine": "^1.2.0"}}"#);
+    let lock = r#"{"packages": {"node_modules/@galacean/engine": {"version": "1.5.8"}}}"#;
+    let friction = |files| open(&[package], files).profile.rules().bodies.unwrap().friction;
+    assert_eq!([&[][..], &[("package-lock.json", lock)]].map(friction), [0.1, 0.6]);
+}

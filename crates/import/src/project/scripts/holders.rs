@@ -53,7 +53,7 @@ pub(super) const COCOS: &[Holder] = &[
     holder(&["PhysicsSystem.instance", "PhysicsSystem"]).of("3D"),
     holder(&["PhysicsSystem.instance.defaultMaterial", "PhysicsSystem.defaultMaterial"]).of("3D"),
     holder(&["PhysicsSystem2D.instance", "PhysicsSystem2D"])
-        .also(&["gravity", "velocityIterations", "positionIterations"])
+        .also(&["velocityIterations", "positionIterations"])
         .of("2D")
         .in_pixels(),
     COCOS_GAME,
@@ -62,7 +62,7 @@ pub(super) const COCOS: &[Holder] = &[
 pub(super) const COCOS_2: &[Holder] = &[
     holder(&["getPhysicsManager", "director.physicsManager", "^PhysicsManager"])
         .or_shared(&["PhysicsManager"])
-        .also(&["gravity", "VELOCITY_ITERATIONS", "POSITION_ITERATIONS"])
+        .also(&["VELOCITY_ITERATIONS", "POSITION_ITERATIONS"])
         .of("2D")
         .in_pixels(),
     holder(&[
@@ -80,7 +80,7 @@ pub(super) const COCOS_2: &[Holder] = &[
 pub(super) const UNITY: &[Holder] = &[
     holder(&["^Time", "UnityEngine.Time"]).also(&["captureFramerate", "captureDeltaTime"]),
     holder(&["^Physics", "UnityEngine.Physics"])
-        .also(&["autoSimulation=simulationMode", "bounceThreshold", "defaultSolverIterations"])
+        .also(&["autoSimulation=simulationMode", "defaultContactOffset", "defaultSolverIterations"])
         .of("3D"),
     holder(&["^Physics2D", "UnityEngine.Physics2D"])
         .also(&["gravity", "simulationMode", "autoSimulation"])
