@@ -4,7 +4,7 @@ use substep_compat::{Error, Frame, Origin, Profile};
 use substep_model::{Action, Recording, Scene, Trace};
 
 use crate::player::{Player, step_dt};
-use crate::simulate::simulate;
+use crate::simulate::{lacking_notes, simulate};
 use crate::timeline::{Timeline, refuse_unknown_settings};
 
 /// What a profile did with a trace.
@@ -62,6 +62,7 @@ pub fn replay(profile: &Profile, mut trace: Trace, scene: Option<&Scene>) -> Res
         recording.bodies = simulate(&timeline, &trace.dt, scene)?;
         recording.scene = Some(scene.clone());
         replay.notes.extend(body_note(profile, &profile.engine().name));
+        replay.notes.extend(lacking_notes(profile, &profile.engine().name, scene));
     }
     let changed = profile.settings().iter().filter(|setting| setting.origin != Origin::Default);
     recording.settings =

@@ -43,6 +43,9 @@ fn play(folder: PathBuf, scene: PathBuf) -> Result<(), Error> {
     for warning in project.warnings.iter().chain(&scene.left_out) {
         eprintln!("warning: {warning}");
     }
+    for omission in driver.lacks(&scene) {
+        eprintln!("warning: left out of {:?}: {}", omission.bodies, omission.what);
+    }
 
     for (what, scale) in SECONDS {
         driver.set_physics_scale(scale)?;

@@ -47,7 +47,7 @@ pub use world::clone_world;
 // What a game has to name, so that it needs no other crate for that.
 pub use rapier3d;
 pub use substep_compat::{Control, Error, Frame, Interpolation, Profile};
-pub use substep_model::Scene;
+pub use substep_model::{Omission, Scene};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rapier.md")]

@@ -4,6 +4,7 @@ mod body;
 mod convert;
 mod hull;
 mod joint;
+mod lacking;
 mod script;
 mod shape;
 
@@ -12,9 +13,9 @@ use std::ops::Index;
 
 use rapier3d::prelude::*;
 use substep_compat::Error;
-use substep_model::Scene;
+use substep_model::{Joint, Omission, Scene};
 
-use crate::Driver;
+use crate::{Defaults, Driver};
 use body::BuiltBody;
 use script::Script;
 
@@ -34,12 +35,15 @@ impl Driver {
     /// # Ok::<(), substep_rapier::Error>(())
     /// ```
     pub fn spawn(&mut self, scene: &Scene, world: &mut PhysicsWorld) -> Result<Spawned, Error> {
-        let (bodies, joints) = self.build(scene).map_err(|error| error.in_file(&scene.name))?;
+        let rules = self.physics.rules().copied();
+        let Built { bodies, joints } =
+            build(scene, self.defaults()).map_err(|error| error.in_file(&scene.name))?;
         let mut spawned = Spawned {
             bodies: BTreeMap::new(),
             scripts: Vec::new(),
-            forces_persist: self.defaults().0.is_none(),
+            forces_persist: rules.is_none(),
         };
+        let carries = rules.is_none_or(|rules| rules.moved_kinematics_carry);
         for (body, built) in scene.bodies.iter().zip(bodies) {
             let handle = world.insert_body(built.body);
             for (collider, part) in built.colliders {
@@ -52,11 +56,11 @@ impl Driver {
                 }
             }
             spawned.bodies.insert(body.name.clone(), handle);
-            spawned.scripts.extend(Script::of(body, handle));
+            spawned.scripts.extend(Script::of(body, handle, carries));
         }
         // Rapier joins only bodies, so one without a shape stands for the world.
         let mut ground = None;
-        for (joint, built) in scene.joints.iter().zip(joints) {
+        for (joint, built) in joints {
             let other = match &joint.other {
                 Some(name) => spawned.bodies[name],
                 None => *ground.get_or_insert_with(|| world.insert_body(RigidBodyBuilder::fixed())),
@@ -67,22 +71,35 @@ impl Driver {
         Ok(spawned)
     }
 
-    fn build(&self, scene: &Scene) -> Result<(Vec<BuiltBody>, Vec<GenericJoint>), Error> {
-        let mut poses = BTreeMap::new();
-        let mut bodies = Vec::new();
-        let planar = scene.planar || self.physics.rules().is_some_and(|rules| rules.planar);
-        let mut shapes = shape::Shapes::new(scene, planar);
-        for body in &scene.bodies {
-            let built = body::build(body, &mut shapes, self.defaults())?;
-            if poses.insert(body.name.as_str(), built.body.position).is_some() {
-                return Err(Error::new(format!("two bodies are named `{:.60}`", body.name))
-                    .with_help("bodies are found by name; rename one"));
-            }
-            bodies.push(built);
-        }
-        let joints = scene.joints.iter().map(|joint| joint::build(joint, &poses));
-        Ok((bodies, joints.collect::<Result<_, _>>()?))
+    /// What [`spawn`](Self::spawn) leaves out of `scene` because the engine's backend does, such as
+    /// capsules under cannon. Their bodies stay.
+    pub fn lacks(&self, scene: &Scene) -> Vec<Omission> {
+        lacking::all(self.physics.rules(), scene)
     }
+}
+
+/// A whole scene, checked and ready to go into a world.
+struct Built<'a> {
+    bodies: Vec<BuiltBody>,
+    joints: Vec<(&'a Joint, GenericJoint)>,
+}
+
+fn build(scene: &Scene, engine: Defaults) -> Result<Built<'_>, Error> {
+    let mut poses = BTreeMap::new();
+    let mut bodies = Vec::new();
+    let planar = scene.planar || engine.0.is_some_and(|rules| rules.planar);
+    let mut shapes = shape::Shapes::new(scene, planar);
+    for body in &scene.bodies {
+        let built = body::build(body, &mut shapes, engine)?;
+        if poses.insert(body.name.as_str(), built.body.position).is_some() {
+            return Err(Error::new(format!("two bodies are named `{:.60}`", body.name))
+                .with_help("bodies are found by name; rename one"));
+        }
+        bodies.push(built);
+    }
+    let joints = scene.joints.iter().filter(|it| lacking::joint(engine.0.as_ref(), it).is_none());
+    let joints = joints.map(|joint| Ok((joint, joint::build(joint, &poses)?)));
+    Ok(Built { bodies, joints: joints.collect::<Result<_, Error>>()? })
 }
 
 /// The bodies of a scene that [`Driver::spawn`] has put into a world.

@@ -2,9 +2,10 @@
 
 use rapier3d::prelude::*;
 use substep_compat::Error;
-use substep_model::{Body, BodyKind};
+use substep_model::{Body, BodyKind, Shape};
 
 use super::convert::{pose, vector};
+use super::lacking;
 use super::shape::{Piece, Shapes};
 use crate::Defaults;
 
@@ -21,7 +22,9 @@ pub(super) fn build(
 ) -> Result<BuiltBody, Error> {
     let mut colliders = Vec::new();
     let mut weights = Vec::new();
-    for part in &body.colliders {
+    for part in
+        body.colliders.iter().filter(|it| lacking::shape(engine.0.as_ref(), it.shape).is_none())
+    {
         // Box2D gives a sensor mass. No 3D engine gives any to a trigger.
         let density = if part.trigger && !shapes.planar { 0.0 } else { part.density as Real };
         let pieces = shapes.pieces(part.shape).map_err(|fault| fault.of(&body.name))?;
@@ -104,6 +107,10 @@ fn collider(piece: Piece, part: &substep_model::Collider, engine: Defaults) -> C
         .collision_groups(InteractionGroups::new(group, mask, InteractionTestMode::And));
     built.friction = part.friction.map_or(built.friction, |own| own as Real);
     built.restitution = part.restitution.map_or(built.restitution, |own| own as Real);
+    // Rapier sees a simplex as a hull, but Bullet keeps a cone's margin around it.
+    if let (Shape::Simplex(_), Some(rules)) = (part.shape, engine.0) {
+        built.contact_skin = rules.contacts.cone_margin as Real;
+    }
     if !part.trigger {
         return built;
     }

@@ -58,7 +58,7 @@ fn play(
     };
     driver.set_physics_scale(scale).unwrap();
     if number == KICK {
-        world.bodies[bodies["stack-1"]].apply_impulse(Vector::new(4.0, 0.0, 1.0), true);
+        world.bodies[bodies["stack-1"]].apply_impulse(Vector::new(9.0, 0.0, 2.0), true);
     }
     let dt = [0.017, 0.004, 0.035, 0.016, 0.012][number % 5];
     driver.run(world, dt, &(), |_, world, call| {

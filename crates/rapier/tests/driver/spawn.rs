@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rapier3d::prelude::{ColliderBuilder, QueryFilter, Ray, Real, Vector};
 use substep_model::*;
-use substep_rapier::{Call, Spawned};
+use substep_rapier::{Call, Profile, Spawned};
 
 use crate::{FRAME, Game, assert_near};
 
@@ -160,6 +160,26 @@ fn the_scenes_own_forces_act_in_every_update() {
     }
     let velocity = game.world.bodies[bodies["ship"]].linvel();
     assert!(velocity.distance(Vector::new(2.0, -5.0, 3.0)) < 1e-3, "{velocity}");
+}
+
+#[test]
+fn what_a_backend_lacks_is_left_out_and_named() {
+    let scene = Scene::with_every_variant();
+    let cases: [(_, &[_]); 3] =
+        [("bullet", &[]), ("cannon", &["capsule", "configurable"]), ("physx", &["simplex"])];
+    for (backend, expected) in cases {
+        let mut game =
+            Game::of(Profile::builtin("cocos").unwrap().set("backend", backend).unwrap());
+        let bodies = game.driver.spawn(&scene, &mut game.world).unwrap();
+        let named = game.driver.lacks(&scene).into_iter().flat_map(|omission| omission.bodies);
+        assert_eq!(named.collect::<Vec<_>>(), expected);
+        for name in ["capsule", "simplex"] {
+            let is_bare = game.world.bodies[bodies[name]].colliders().is_empty();
+            assert_eq!(is_bare, expected.contains(&name), "{name} in {backend}");
+        }
+        let is_loose = game.world.impulse_joints_with(bodies["configurable"]).next().is_none();
+        assert_eq!(is_loose, backend == "cannon");
+    }
 }
 
 #[test]
