@@ -1,7 +1,8 @@
 //! The stored form of a [`Stepper`].
 //!
 //! Stored steppers must open in every later release: give a new field a `#[serde(default)]`, and
-//! never rename one.
+//! never rename one. The same holds for a `FramePacer` and a `PhysicsScale`, which are stored as
+//! they are derived.
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 

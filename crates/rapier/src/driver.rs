@@ -21,6 +21,9 @@ use crate::step::Physics;
 /// `add_force` lasts as long as it does there. The game keeps the world, and may change it at will.
 /// The driver remembers that world's bodies, so another world needs another driver.
 ///
+/// For rollback, keep a clone with [one of the world](crate::clone_world). With the `serde` feature
+/// a driver is saved whole, with its rules and a format version.
+///
 /// ```
 /// use rapier3d::prelude::*;
 /// use substep_rapier::{Driver, Profile};
@@ -31,7 +34,10 @@ use crate::step::Physics;
 /// # Ok::<(), substep_rapier::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Driver {
+    #[cfg(feature = "serde")]
+    format: crate::saved::Format,
     pacer: FramePacer,
     paced: bool,
     stepper: Stepper,
@@ -44,7 +50,9 @@ pub struct Driver {
     pub(crate) physics: Physics,
     kinematics: Kinematics,
     shown: Shown,
+    #[cfg_attr(feature = "serde", serde(skip))]
     inbox: Inbox,
+    #[cfg_attr(feature = "serde", serde(skip))]
     time_spent: Duration,
 }
 
@@ -69,6 +77,8 @@ impl Driver {
 
     fn with(rules: &Rules, stepper: Stepper) -> Self {
         Self {
+            #[cfg(feature = "serde")]
+            format: crate::saved::Format,
             pacer: rules.frame.frame_pacer(),
             paced: false,
             stepper,

@@ -9,6 +9,7 @@ use rapier3d::prelude::*;
 use crate::awake::Awake;
 
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Kinematics {
     /// The number of bodies when `known` was made; `None` if it must be made again.
     population: Option<usize>,
@@ -25,6 +26,7 @@ pub(crate) struct Kinematics {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Move {
     body: RigidBodyHandle,
     from: Pose,

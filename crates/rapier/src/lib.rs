@@ -33,6 +33,8 @@ mod dynamics;
 mod forces;
 mod kinematic;
 mod per_body;
+#[cfg(feature = "serde")]
+mod saved;
 mod shown;
 mod solver;
 mod spawn;

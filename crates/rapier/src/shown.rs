@@ -7,7 +7,9 @@ use substep_core::Count;
 use crate::per_body::PerBody;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Shown {
+    #[cfg_attr(feature = "serde", serde(with = "crate::saved::interpolation"))]
     interpolation: Interpolation,
     /// The game has chosen `interpolation`, so the engine's no longer counts.
     chosen: bool,
@@ -23,6 +25,7 @@ pub(crate) struct Shown {
 }
 
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct LastStep {
     number: u64,
     /// With the number of the step that it was before.

@@ -105,3 +105,25 @@ fn a_clone_goes_on_bit_for_bit() {
         assert_goes_on_alike(preset, |world, driver| (clone_world(world), driver.clone()));
     }
 }
+
+#[test]
+fn a_saved_world_and_driver_go_on_bit_for_bit() {
+    assert_goes_on_alike("cocos", |world, driver| {
+        postcard::from_bytes(&postcard::to_allocvec(&(world, driver)).unwrap()).unwrap()
+    });
+}
+
+#[test]
+fn a_driver_can_be_saved_as_json_too() {
+    assert_goes_on_alike("playcanvas", |world, driver| {
+        (clone_world(world), serde_json::from_str(&serde_json::to_string(driver).unwrap()).unwrap())
+    });
+}
+
+#[test]
+fn a_driver_of_a_newer_format_is_refused() {
+    let saved = serde_json::to_string(&Game::new("cocos").driver).unwrap();
+    let newer = saved.replacen(r#"{"format":1"#, r#"{"format":2"#, 1);
+    let error = serde_json::from_str::<Driver>(&newer).unwrap_err().to_string();
+    assert!(error.contains("this driver was saved in format 2"), "{error}");
+}
