@@ -1,8 +1,6 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use crate::Source;
-
 /// Characters of a line that are quoted on each side of a fault.
 const CONTEXT: usize = 40;
 
@@ -105,9 +103,8 @@ impl Error {
         self
     }
 
-    /// Names and quotes the bytes `span` of `source`, with some of their line.
-    pub fn at(self, source: &Source, span: Range<usize>) -> Self {
-        let text = source.text.as_str();
+    /// Quotes the bytes `span` of `text`, with some of their line. The line is named already.
+    pub(crate) fn quoting(mut self, text: &str, span: Range<usize>) -> Self {
         let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at));
         let start = boundary(span.start).unwrap_or(0);
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
@@ -115,8 +112,7 @@ impl Error {
         let end = boundary(span.end).unwrap_or(0).clamp(start, line_end);
         let before = &text[line_start..start];
         let column = before.chars().count() + 1;
-        let mut error = self.at_line(&source.name, source.line_of(start));
-        error.0.excerpt = Some(Excerpt {
+        self.0.excerpt = Some(Excerpt {
             column,
             before: before.chars().skip(column.saturating_sub(CONTEXT + 1)).collect(),
             fault: text[start..end].chars().take(CONTEXT).collect(),
@@ -125,7 +121,7 @@ impl Error {
                 None => text[end..line_end].chars().take(CONTEXT).collect(),
             },
         });
-        error
+        self
     }
 }
 

@@ -4,6 +4,7 @@ mod log;
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use crate::{Error, ErrorKind};
@@ -25,8 +26,23 @@ impl Source {
 
     /// Opens a file to read. Every reader comes through here, so that the log of them is whole.
     pub fn open(path: &Path) -> Result<File, Error> {
-        Self::add_to_log(path);
+        log::add(path);
         File::open(path).map_err(|cause| Self::unreadable(&path.display().to_string(), &cause))
+    }
+
+    /// From now on, notes each file that [`Source::open`] opens.
+    pub fn start_log() {
+        log::start();
+    }
+
+    /// Notes a file that was read in another way.
+    pub fn add_to_log(path: &Path) {
+        log::add(path);
+    }
+
+    /// Whether `path` leads to a file in the log, by whatever links and spelling.
+    pub fn was_read(path: &Path) -> bool {
+        log::has(path)
     }
 
     /// Reads a text file of at most `max_bytes`.
@@ -48,6 +64,10 @@ impl Source {
 
     /// The error for a file that the system would not read.
     pub fn unreadable(name: &str, cause: &io::Error) -> Error {
+        // A reader with checks of its own passes its error on in this way.
+        if let Some(error) = cause.get_ref().and_then(|inner| inner.downcast_ref::<Error>()) {
+            return error.clone().in_file(name);
+        }
         let (kind, cause, help) = match cause.kind() {
             io::ErrorKind::NotFound => {
                 (ErrorKind::NotFound, "it does not exist".into(), "check the path")
@@ -74,6 +94,14 @@ impl Source {
     /// The line, counted from 1, that holds byte `offset`.
     pub fn line_of(&self, offset: usize) -> usize {
         self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+    }
+}
+
+#[doc(hidden)]
+impl Error {
+    /// Names and quotes the bytes `span` of `source`, with some of their line.
+    pub fn at(self, source: &Source, span: Range<usize>) -> Self {
+        self.at_line(&source.name, source.line_of(span.start)).quoting(&source.text, span)
     }
 }
 

@@ -1,3 +1,6 @@
+#[cfg(feature = "serde")]
+mod file;
+
 use std::fmt;
 
 /// The value of a setting or a parameter.

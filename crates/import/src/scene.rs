@@ -3,7 +3,6 @@
 pub(crate) mod cocos;
 mod file;
 mod folder;
-pub(crate) mod json;
 
 use std::path::Path;
 
@@ -85,8 +84,4 @@ pub fn builtin(name: &str) -> Option<Scene> {
 /// The names that [`builtin`] knows.
 pub fn builtin_names() -> impl Iterator<Item = &'static str> {
     BUILT_IN.into_iter().map(|(name, _)| name)
-}
-
-pub(crate) fn too_many_bodies() -> Error {
-    Scene::too_many_bodies()
 }

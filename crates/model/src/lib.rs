@@ -16,3 +16,11 @@ pub use scene::polygon::Polygon;
 pub use scene::whole::{Omission, Scene};
 pub use script::{Push, ScriptAction, ScriptFinding, StepLength};
 pub use trace::{Action, Event, Trace};
+
+/// The parts of the formats that substep's readers and its command use. Not a stable API.
+#[doc(hidden)]
+pub mod file {
+    pub use crate::recording::file::{RecordingFile, WithoutColumns};
+    pub use crate::trace::events::{EventFile, MAX_EVENTS, too_many_events};
+    pub use crate::trace::numbers::{Frames, Number, push_frame, too_many_frames};
+}

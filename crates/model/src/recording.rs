@@ -1,8 +1,12 @@
+pub(crate) mod file;
+
 use substep_base::Value;
 
 use crate::{Scene, Trace};
 
 /// What an engine did with a trace. Each list that is there has one entry a frame.
+///
+/// With serde it reads and writes the JSON of recordings and traces.
 ///
 /// ```
 /// use substep_model::{Recording, Trace};
@@ -78,7 +82,7 @@ pub enum ContactKind {
 
 /// One of a recording's lists with a number for each frame.
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Column {
     Steps,

@@ -1,3 +1,6 @@
+pub(crate) mod events;
+pub(crate) mod numbers;
+
 use substep_base::Value;
 
 /// The frames of one run of a game, and what the game did between them.
@@ -49,6 +52,7 @@ impl Event {
 
 /// What a game can do to its stepping.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(test, derive(strum::EnumCount))]
 #[non_exhaustive]
 pub enum Action {
     /// Changes the engine's settings, or the controls `paused`, `time_scale` and `physics_scale`.
@@ -62,4 +66,31 @@ pub enum Action {
     },
     /// Clears the backlog.
     Reset,
+}
+
+impl Action {
+    /// One of each variant, for the tests that walk them through another crate's `match`.
+    #[doc(hidden)]
+    pub fn samples() -> Vec<Self> {
+        vec![
+            Self::Set(vec![("time_scale".into(), 0.5.into())]),
+            Self::Step { delta: 0.05, ran: None },
+            Self::Reset,
+        ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use strum::EnumCount;
+
+    use super::Action;
+
+    #[test]
+    fn every_action_has_a_sample() {
+        let variants: HashSet<_> = Action::samples().iter().map(std::mem::discriminant).collect();
+        assert_eq!(variants.len(), Action::COUNT);
+    }
 }

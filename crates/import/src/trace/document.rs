@@ -4,17 +4,28 @@
 
 mod capframex;
 mod chrome;
+mod events;
 mod lists;
 
-use substep_compat::Error;
-use substep_model::Event;
+use std::io::Read;
 
-use super::events::Events;
-use super::json::Json;
+use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess};
+use serde_path_to_error::{Path, Track};
+use substep_base::Error;
+use substep_base::document::json_error;
+use substep_model::Event;
+use substep_model::file::Frames;
+
+use super::names;
+use super::options::{Options, Times, Unit};
 use super::series::Series;
-use super::{Options, Times, Unit, list, names};
+use super::text::Text;
+use super::walk::{Scalar, Walk, Walker, skip_value};
 use capframex::CapFrameX;
 use chrome::Chrome;
+use events::Events;
 use lists::Lists;
 
 struct Document<'a> {
@@ -25,92 +36,144 @@ struct Document<'a> {
     chrome: Chrome<'a>,
     capframex: CapFrameX<'a>,
     lists: Lists<'a>,
-    /// Objects follow one another.
-    is_lines: bool,
+    /// It is a list, or objects follow one another.
+    is_sequence: bool,
 }
 
-pub(super) fn read(mut json: Json<'_>, options: &Options) -> Result<(Series, Vec<Event>), Error> {
+pub(super) fn read(text: &mut Text<'_>, options: &Options) -> Result<(Series, Vec<Event>), Error> {
     let mut document = Document {
         options,
         dt: None,
         events: None,
-        chrome: Chrome::new(options),
+        chrome: Chrome::new(options, &text.start),
         capframex: CapFrameX::new(options),
         lists: Lists::new(options.column.as_deref()),
-        is_lines: false,
+        is_sequence: false,
     };
-    let is_list = json.peek()? == b'[';
-    let read =
-        if is_list { document.read_list(&mut json) } else { document.read_object(&mut json) };
-    let Document { dt, events, chrome, capframex, lists, is_lines, .. } = document;
-    // What is there of a capture is still true. A trace may have lost its events.
-    let is_capture = is_list || chrome.is_trace || capframex.runs > 0 || is_lines;
-    let is_cut = match read.and_then(|()| json.finish()) {
-        Err(_) if json.cut_short && is_capture && dt.is_none() => true,
-        other => other.map(|()| false)?,
+    let file = text.name;
+    let mut stream = text.json();
+    let is_cut = match document.read(&mut stream) {
+        Ok(()) => false,
+        // What is there of a capture is still true. A trace may have lost its events.
+        Err((_, cause)) if cause.is_eof() && (document.is_sequence || document.is_a_tools()) => {
+            true
+        }
+        Err((path, cause)) => return Err(json_error(file, path.as_ref(), cause)),
     };
+    if is_cut && stream.get_ref().last.is_some_and(|byte| byte.is_ascii_digit()) {
+        document.lists.forget_last();
+        document.capframex.lists.forget_last();
+    }
+    drop(stream);
+    let Document { dt, events, chrome, capframex, lists, .. } = document;
     if let Some(dt) = dt {
         if dt.is_empty() {
             return Err(Error::new("the trace has no frames in `dt`")
                 .with_help(r#"give each frame's seconds, as in `{"dt": [0.016, 0.017]}`"#));
         }
         let frames = dt.len() - usize::from(options.times == Some(Times::Timestamps));
-        let events = events.unwrap_or_default().within(frames, json.input.name)?;
+        let events = events.unwrap_or_default().within(frames, text)?;
         let series = Series::named("JSON trace", "dt");
         return Ok((Series { values: dt, unit: Some(Unit::Seconds), ..series }, events));
     }
-    let series = match () {
-        () if chrome.is_trace => chrome.finish(),
-        () if capframex.runs > 0 => capframex.finish(),
-        () => lists.finish("JSON list"),
+    let series = if chrome.is_trace {
+        chrome.finish()
+    } else if capframex.runs > 0 {
+        capframex.finish(text)
+    } else {
+        lists.finish("JSON list", options.unit, text)
     };
     let mut series = series
         .map_err(|error| if is_cut { error.prefixed("the JSON is cut short") } else { error })?;
     if is_cut {
         series.warnings.push("the JSON is cut short; read the frames before the cut".into());
     }
-    if events.is_some_and(|events| !events.is_empty()) {
+    if events.is_some_and(|events| events.are_a_traces()) {
         series.warnings.push("ignored `events`, which only a trace with `dt` can have".into());
     }
     Ok((series, Vec::new()))
 }
 
 impl Document<'_> {
-    fn read_list(&mut self, json: &mut Json<'_>) -> Result<(), Error> {
-        match Chrome::is_list_of_events(json)? {
-            true => json.items(|json| self.chrome.read_event(json)),
-            false => self.lists.read(json, ""),
-        }
-    }
-
-    fn read_object(&mut self, json: &mut Json<'_>) -> Result<(), Error> {
-        let takes_dt = self.options.column.as_deref().is_none_or(|name| names::matches("dt", name));
-        json.entries(|json, key| {
-            let is_list = json.peek()? == b'[';
-            match names::fold(key).as_str() {
-                "dt" if is_list && takes_dt && self.dt.is_some() => Err(json.repeated(key)),
-                "dt" if is_list && takes_dt => {
-                    list::numbers(json, key).map(|dt| self.dt = Some(dt))
-                }
-                "events" if self.events.is_some() => Err(json.repeated(key)),
-                "events" => Events::read(json).map(|events| self.events = Some(events)),
-                _ if self.dt.is_some() => json.skip(),
-                "traceevents" => {
-                    self.chrome.is_trace = true;
-                    json.items(|json| self.chrome.read_event(json))
-                }
-                "info" => self.capframex.read_info(json),
-                "runs" => self.capframex.read_runs(json),
-                _ if self.chrome.is_trace || self.capframex.runs > 0 => json.skip(),
-                _ => self.lists.read(json, key),
-            }
-        })?;
+    fn read(&mut self, stream: impl Read) -> Result<(), (Option<Path>, serde_json::Error)> {
+        let mut json = serde_json::Deserializer::from_reader(stream);
+        let mut track = Track::new();
+        let tracked = serde_path_to_error::Deserializer::new(&mut json, &mut track);
+        Walk(&mut *self).deserialize(tracked).map_err(|cause| (Some(track.path()), cause))?;
         // JSON Lines: one object a frame.
-        let is_record = self.dt.is_none() && !self.chrome.is_trace && self.capframex.runs == 0;
-        while is_record && json.peek_or_end()? == Some(b'{') {
-            self.is_lines = true;
-            self.lists.read_item(json)?;
+        let may_go_on = !self.is_sequence && self.dt.is_none() && !self.is_a_tools();
+        while let Err(trailing) = json.end() {
+            if !(may_go_on && trailing.is_syntax()) {
+                return Err((None, trailing));
+            }
+            let is_second = !std::mem::replace(&mut self.is_sequence, true);
+            match de::Deserializer::deserialize_map(&mut json, Walk(self.lists.item())) {
+                Ok(()) => {}
+                Err(cause) if is_second && cause.is_data() => return Err((None, trailing)),
+                Err(cause) => return Err((None, cause)),
+            }
         }
         Ok(())
+    }
+
+    fn is_a_tools(&self) -> bool {
+        self.dt.is_none() && (self.chrome.is_trace || self.capframex.runs > 0)
+    }
+}
+
+impl Walker for &mut Document<'_> {
+    fn list<'de, A: SeqAccess<'de>>(self, list: A) -> Result<(), A::Error> {
+        self.is_sequence = true;
+        if self.chrome.starts_with_events {
+            return self.chrome.list(list);
+        }
+        self.lists.value().list(list)
+    }
+
+    fn object<'de, A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
+        let takes_dt = self.options.column.as_deref().is_none_or(|name| names::matches("dt", name));
+        while let Some(key) = object.next_key::<String>()? {
+            match names::fold(&key).as_str() {
+                "dt" if self.dt.is_some() => return Err(de::Error::duplicate_field("dt")),
+                "events" if self.events.is_some() => {
+                    return Err(de::Error::duplicate_field("events"));
+                }
+                "events" => object.next_value_seed(Walk(self.events.insert(Events::default())))?,
+                _ if self.dt.is_some() => skip_value(&mut object)?,
+                "dt" if takes_dt => {
+                    self.lists.start_at(&key);
+                    object.next_value_seed(Walk(Dt(self)))?;
+                }
+                "traceevents" => object.next_value_seed(Walk(&mut self.chrome))?,
+                "info" => object.next_value_seed(Walk(self.capframex.info()))?,
+                "runs" => object.next_value_seed(Walk(&mut self.capframex))?,
+                _ if self.is_a_tools() => skip_value(&mut object)?,
+                _ => {
+                    self.lists.start_at(&key);
+                    object.next_value_seed(Walk(self.lists.value()))?;
+                }
+            }
+        }
+        self.lists.start_at("");
+        Ok(())
+    }
+}
+
+/// The value under `dt`. A list makes the file a trace; anything else is like any other key's.
+struct Dt<'d, 'a>(&'d mut Document<'a>);
+
+impl Walker for Dt<'_, '_> {
+    fn scalar(self, scalar: Scalar<'_>) -> Result<(), Error> {
+        self.0.lists.value().scalar(scalar)
+    }
+
+    fn list<'de, A: SeqAccess<'de>>(self, list: A) -> Result<(), A::Error> {
+        let frames = Frames::<f64>::deserialize(SeqAccessDeserializer::new(list))?;
+        self.0.dt = Some(frames.entries.into_owned());
+        Ok(())
+    }
+
+    fn object<'de, A: MapAccess<'de>>(self, object: A) -> Result<(), A::Error> {
+        self.0.lists.value().object(object)
     }
 }

@@ -1,9 +1,9 @@
 //! What the name of a column or a JSON key says about its numbers.
 
-use substep_base::{one_line, unknown};
-use substep_compat::Error;
+use substep_base::{Error, one_line, unknown};
 
-use super::Unit;
+use super::options::Unit;
+use super::refusals::no_frames;
 
 #[rustfmt::skip]
 const DURATIONS: [&str; 18] = [
@@ -100,7 +100,7 @@ pub(super) fn find(names: &[String], wanted: &str) -> Result<usize, Error> {
             let error = unknown("column", wanted, &Vec::from_iter(known.iter().map(|n| &**n)));
             match error.help().is_some_and(|help| help.starts_with("did you")) {
                 true => error,
-                false => error.with_help(choose_help(names.iter())),
+                false => error.with_help(choose_help(names, &Vec::from_iter(0..names.len()))),
             }
         })
 }
@@ -116,23 +116,33 @@ pub(super) fn choose(names: &[String], numeric: &[usize]) -> Result<usize, Error
     match groups.iter().find(|group| !group.is_empty()).map(Vec::as_slice) {
         Some(&[only]) => Ok(only),
         Some(several) => Err(Error::new("it is unclear which column holds the frame times")
-            .with_help(choose_help(several.iter().map(|&at| &names[at])))),
-        None if numeric.is_empty() => Err(super::series::no_frames()),
+            .with_help(choose_help(names, several))),
+        None if numeric.is_empty() => Err(no_frames()),
         None => Err(Error::new("the file holds frame rates, not the time of each frame")
             .with_help("log each frame's duration; in FRAPS, tick `Frametimes`")),
     }
 }
 
-pub(super) fn choose_help<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
-    let more = match names.len().saturating_sub(LISTED) {
+/// Offers the columns `among`. One whose name another has too is offered by its number.
+pub(super) fn choose_help(names: &[String], among: &[usize]) -> String {
+    let more = match among.len().saturating_sub(LISTED) {
         0 => String::new(),
         more => format!(" and {more} more"),
     };
-    let listed: Vec<String> = names.take(LISTED).map(|name| format!("`{}`", short(name))).collect();
+    let offer = |&at: &usize| match names.iter().filter(|name| **name == names[at]).count() {
+        1 => format!("`{}`", short(&names[at])),
+        _ => format!("`{}` ({})", at + 1, short(&names[at])),
+    };
+    let listed: Vec<String> = among.iter().take(LISTED).map(offer).collect();
     format!("choose with `--column` among {}{more}", listed.join(", "))
 }
 
 /// A name from a file, fit for one line of a message.
 pub(super) fn short(name: &str) -> String {
     one_line(&name.chars().take(80).collect::<String>())
+}
+
+/// The start of a value that is at fault, for a message.
+pub(super) fn excerpt(text: &[u8]) -> String {
+    format!("{:.24}", String::from_utf8_lossy(text))
 }

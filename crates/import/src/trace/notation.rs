@@ -1,6 +1,7 @@
 //! Numbers as people and spreadsheets write them: `16,7`, `1 234.5`, `16.7 ms`.
 
-use super::{Unit, names, number};
+use super::names;
+use super::options::Unit;
 
 /// How one column writes its numbers.
 #[derive(Clone, Copy)]
@@ -50,7 +51,7 @@ impl Notation {
 
     #[inline]
     pub(super) fn parse(&self, cell: &[u8]) -> Option<f64> {
-        number::plain(cell, self.mark).or_else(|| self.parse_unusual(cell))
+        plain(cell, self.mark).or_else(|| self.parse_unusual(cell))
     }
 
     fn parse_unusual(&self, cell: &[u8]) -> Option<f64> {
@@ -72,6 +73,34 @@ impl Notation {
     }
 }
 
+/// Digits with at most one decimal `mark`, where they fit in 53 bits. Both sides of the division
+/// are then exact, so its result is correctly rounded. Nearly every cell of a capture is such a
+/// number, and this reads one with a decimal comma without a copy.
+#[inline]
+fn plain(text: &[u8], mark: u8) -> Option<f64> {
+    const POWERS_OF_TEN: [f64; 19] = [
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+        1e17, 1e18,
+    ];
+    if text.len() > POWERS_OF_TEN.len() || !text.first()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut digits, mut decimals) = (0_u64, None);
+    for (at, &byte) in text.iter().enumerate() {
+        match byte.wrapping_sub(b'0') {
+            digit @ 0..=9 => digits = digits * 10 + u64::from(digit),
+            _ if byte == mark && decimals.is_none() => decimals = Some(text.len() - at - 1),
+            _ => return None,
+        }
+    }
+    (digits <= 1 << 53).then(|| digits as i64 as f64 / POWERS_OF_TEN[decimals.unwrap_or(0)])
+}
+
+/// A process's id. Spreadsheets and data frames write 1234 as 1234.0.
+pub(super) fn id(text: &str) -> String {
+    text.parse::<f64>().ok().filter(|id| id.fract() == 0.0).map_or(text.into(), |id| id.to_string())
+}
+
 /// Whether `cell` is a number in any notation.
 pub(super) fn is_number(cell: &str) -> bool {
     let value = |cell: Written| cell.value(cell.certain_mark().unwrap_or(b'.'));
@@ -90,7 +119,7 @@ fn other_than(mark: u8) -> char {
 
 impl Written {
     fn new(cell: &str) -> Option<Self> {
-        let cell = cell.trim().trim_start_matches(['\'', '\u{feff}']);
+        let cell = cell.trim().trim_matches('"').trim_start_matches(['\'', '\u{feff}']);
         let number = cell.trim_end_matches(char::is_alphabetic);
         if number.is_empty() || number.len() > 100 {
             return None;
@@ -131,5 +160,22 @@ impl Written {
         let leads = groups.len() == 1 || (1..=3).contains(&groups[0].trim_start_matches('-').len());
         let sound = leads && groups[1..].iter().all(|group| group.len() == 3);
         (groups.concat() + &fraction).parse().ok().filter(|_| sound)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config {
+            cases: 2000,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
+
+        #[test]
+        fn the_quick_path_agrees_with_the_standard_library(text in r"[0-9]{1,12}\.?[0-9]{0,12}") {
+            assert_eq!(super::Notation::default().parse(text.as_bytes()), text.parse().ok());
+        }
     }
 }

@@ -1,11 +1,34 @@
 //! The numbers that a reader found, and how they become frames.
 
-use substep_base::counted;
-use substep_compat::Error;
+use substep_base::{Error, counted};
 use substep_model::Trace;
 
+use super::guess;
 use super::names::{self, Role};
-use super::{Capture, Options, Times, Unit, guess};
+use super::options::{Options, Times, Unit};
+use super::refusals::no_frames;
+
+/// A trace, and how it was read.
+///
+/// ```
+/// use substep_import::trace::{Options, read_from};
+///
+/// let fraps = "Frame, Time (ms)\n1, 0.000\n2, 20.000\n3, 40.000\n";
+/// let capture = read_from("game.csv", fraps.as_bytes(), &Options::default())?;
+/// assert_eq!(capture.trace.dt, [0.02, 0.02]);
+/// assert_eq!(capture.summary, "FRAPS, `Time (ms)`, timestamps in ms, 2 frames, 50.0 fps");
+/// # Ok::<(), substep_compat::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Capture {
+    /// The frames, in seconds.
+    pub trace: Trace,
+    /// One line: the format, the column, the unit, the frames and their mean rate.
+    pub summary: String,
+    /// What the user should know before trusting it, a line each.
+    pub warnings: Vec<String>,
+}
 
 /// One column of a capture, as the file has it.
 #[derive(Default)]
@@ -19,6 +42,8 @@ pub(super) struct Series {
     pub(super) unit: Option<Unit>,
     /// Likewise.
     pub(super) times: Option<Times>,
+    /// The name speaks of ticks, whose length differs from clock to clock.
+    pub(super) names_ticks: bool,
     pub(super) warnings: Vec<String>,
 }
 
@@ -30,6 +55,7 @@ impl Series {
             column: Some(names::short(column)),
             unit: names::stated_unit(column),
             times: (names::role(column) == Some(Role::Duration)).then_some(Times::Durations),
+            names_ticks: names::fold(column).contains("tick"),
             ..Self::default()
         }
     }
@@ -43,8 +69,10 @@ impl Series {
             return Err(no_frames());
         }
         let stated = options.unit.or(self.unit);
-        let times = (options.times.or(self.times))
-            .unwrap_or_else(|| guess::times(&self.values, stated, &mut self.warnings));
+        let times = match options.times.or(self.times) {
+            Some(times) => times,
+            None => guess::times(&self.values, stated, &mut self.warnings)?,
+        };
         match times {
             Times::Timestamps => self.take_differences()?,
             Times::Durations if options.times.is_none() && self.looks_like_a_clock() => {
@@ -57,7 +85,7 @@ impl Series {
         let typical = guess::typical_frame(&self.values);
         let unit = match (stated, typical) {
             (Some(unit), _) => unit,
-            (None, Some(typical)) => guess::unit(typical, &mut self.warnings)?,
+            (None, Some(typical)) => guess::unit(typical, self.names_ticks, &mut self.warnings)?,
             (None, None) => {
                 return Err(Error::new("no frame of the capture is longer than 0")
                     .with_help("capture again, or choose other numbers with `--column`"));
@@ -106,6 +134,10 @@ impl Series {
             return Err(Error::new("the capture has no frames: a frame takes two timestamps")
                 .with_help("capture for longer"));
         }
+        if guess::keep_falling(values) {
+            values.reverse();
+            self.warnings.push("the newest timestamp stands first; read them from the last".into());
+        }
         for at in 0..values.len() - 1 {
             let (earlier, later) = (values[at], values[at + 1]);
             if later < earlier {
@@ -143,9 +175,4 @@ impl Series {
         }
         sound as f64 / total
     }
-}
-
-pub(super) fn no_frames() -> Error {
-    Error::new("the capture has no frames")
-        .with_help("capture again while the game runs, or give a list with one frame time a line")
 }

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use substep_base::counted;
-use substep_compat::Error;
+use substep_base::{Error, counted};
 
 use super::names::short;
-use super::series::no_frames;
+use super::refusals::no_frames;
 
 const MAX_STREAMS: usize = 10_000;
 /// How many a message lists.

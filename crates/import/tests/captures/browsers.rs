@@ -16,6 +16,7 @@ fn events(pid: u32, events: &[(&str, u32)]) -> String {
 }
 
 fn trace(events: &str) -> String {
+    let events = events.trim_end_matches(',');
     format!(r#"{{"metadata":{{"source":"DevTools"}},"traceEvents":[{events}]}}"#)
 }
 
@@ -27,7 +28,7 @@ fn callbacks_are_sorted_and_the_displays_ticks_ignored() {
     let all =
         events(5, &[(FIRE, 66), ("BeginFrame", 32), (FIRE, 0), ("BeginFrame", 48), (FIRE, 16)]);
     assert_snapshot!(clean(trace(&all), "", &[16.0, 50.0]), @"Chrome trace, process 5, `FireAnimationFrame`, timestamps in us, 2 frames, 30.3 fps");
-    clean(format!("[{all}]"), "", &[16.0, 50.0]);
+    clean(format!("[{}]", all.trim_end_matches(',')), "", &[16.0, 50.0]);
     clean(trace(&all), "--column BeginFrame", &[16.0]);
     assert_snapshot!(warned(format!("[{all}{{\"name\":\"Fi"), "", &[16.0, 50.0]), @"the JSON is cut short; read the frames before the cut");
 }
@@ -36,6 +37,30 @@ fn callbacks_are_sorted_and_the_displays_ticks_ignored() {
 fn several_callbacks_in_a_frame_count_once() {
     let all = events(5, &[(MAIN, 0), (FIRE, 1), (FIRE, 9), (MAIN, 20), (FIRE, 21), (FIRE, 29)]);
     assert!(clean(trace(&all), "", &[20.0]).contains(MAIN));
+}
+
+/// A page on a display with a refresh each `period` ms. It draws at the refreshes that `draws`.
+fn page(period: u32, draws: impl Fn(u32) -> bool) -> String {
+    let refresh = |index: u32| {
+        let ms = index * period;
+        let draw = events(5, &[("DrawFrame", ms + 4)]).replace("\"tid\":1", "\"tid\":2");
+        events(5, &[(MAIN, ms), (FIRE, ms + 1)]) + if draws(index) { &draw } else { "" }
+    };
+    trace(&(0..=40).map(refresh).collect::<String>())
+}
+
+#[test]
+fn under_a_games_own_frame_limit_the_draws_are_its_frames() {
+    let every_other = page(16, |refresh| refresh % 2 == 0);
+    assert_snapshot!(warned(&every_other, "", &[32.0; 20]), @"only some of the page's callbacks draw, as under a game's own frame limit, so the draws are read; `--column FireAnimationFrame` takes them all");
+    clean(every_other, "--column FireAnimationFrame", &[16.0; 40]);
+    warned(page(13, |refresh| refresh % 5 != 4), "", &[13.0, 13.0, 13.0, 26.0].repeat(8));
+}
+
+#[test]
+fn a_still_picture_or_a_dropped_draw_is_no_frame_limit() {
+    clean(page(16, |refresh| !(10..30).contains(&refresh)), "", &[16.0; 40]);
+    clean(page(16, |refresh| refresh != 7 && refresh != 21), "", &[16.0; 40]);
 }
 
 #[test]

@@ -29,8 +29,8 @@ fn every_dialect_gives_the_same_frames() {
         FILE.replace(',', " , "),
         FILE.to_uppercase(),
         FILE.trim_end().to_owned(),
-        FILE.replace(",a", ",\"a,\n\"\"9\"\",9\""),
-        FILE.replace(",a", ",\"never closed"),
+        FILE.replace(",a", ",\"a,\"\"9\"\",9\""),
+        FILE.replace('\n', "\r\n") + "\x1A",
         format!("sep=;\n{semicolons}"),
         format!("Run 7, level 2\nRows,3\n\n{FILE}"),
         format!("```csv\n{FILE}```\n"),
@@ -53,8 +53,29 @@ fn utf16_and_legacy_encodings_read() {
     let marked = || [0xFEFF].into_iter().chain(units());
     clean(marked().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "", &FRAMES);
     clean(marked().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), "", &FRAMES);
-    clean(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "", &FRAMES);
+    let unmarked = refused(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "");
+    assert!(unmarked.contains("UTF-16 without a byte-order mark"));
     clean(encoding_rs::GBK.encode(&FILE.replace("game", "游戏")).0, "", &FRAMES);
+}
+
+#[test]
+fn a_stray_quote_hides_no_row_in_silence() {
+    assert_snapshot!(refused(FILE.replace(",a", ",\"never closed"), ""), @"
+    a quote opens in this row, and never closes
+     --> capture:2
+      = help: close it, or remove it
+    ");
+    let two = FILE.replace(",a", ",\"a").replace(",b", ",b\"");
+    assert_snapshot!(warned(two, "", &[16.667, 15.25]), @"took 1 line as part of a quoted cell, from line 3");
+}
+
+#[test]
+fn an_error_names_its_line_under_every_line_end() {
+    let file = FILE.replace("15.250", "slow") + "game.exe,42,16,d\n";
+    for end in ["\n", "\r\n", "\r", "\r\r\n"] {
+        assert!(refused(file.replace('\n', end), "").contains("capture:4\n"), "{end:?}");
+    }
+    assert!(refused(file.replace('\n', "\n\n"), "").contains("capture:7\n"));
 }
 
 #[test]
@@ -90,7 +111,7 @@ fn rows_that_are_no_frames_are_left_out_with_a_warning() {
     assert_snapshot!(warned(file, "", &[16.667, 15.25]), @"
     left out 1 row without a time, from line 3
     left out 1 row of totals, from line 5
-    left out line 6, which is cut short
+    left out the text below the frames, from line 6
     ");
     clean(FILE.repeat(2), "", &FRAMES.repeat(2));
 }

@@ -42,9 +42,9 @@ fn a_file_without_frames_says_what_it_is() {
      --> capture
       = help: log each frame's duration; in FRAPS, tick `Frametimes`
 
-    the capture has no frames
+    the dump has no frames
      --> capture
-      = help: capture again while the game runs, or give a list with one frame time a line
+      = help: run `dumpsys gfxinfo PACKAGE framestats` while the game draws; a game in a SurfaceView needs `dumpsys SurfaceFlinger --latency LAYER`
 
     no frame of the capture is longer than 0
      --> capture
@@ -77,6 +77,47 @@ fn a_file_without_frames_says_what_it_is() {
 }
 
 #[test]
+fn a_stray_number_in_other_text_is_no_capture() {
+    for file in [
+        "Error\n404\n",
+        "No process found for pid 16000\n",
+        "Starting 1 game\nLoading 2 levels\nDone in 17 s\n",
+        "name,game\nbuild,16\n",
+        "The log is empty.\n\n16\nTry again later.\n",
+    ] {
+        assert!(refused(file, "").starts_with("found no frame times"), "{file}");
+    }
+}
+
+#[test]
+fn an_android_dump_without_frames_is_no_capture() {
+    let failed = "Applications Graphics Acceleration Info:\r\nUptime: 500000 Realtime: 900000\r\n\r\n\
+                  ** Graphics info for pid 16000 [org.game] **\r\nFailure while dumping the app\r\n";
+    let by_powershell =
+        [0xFEFF].into_iter().chain(failed.encode_utf16()).flat_map(u16::to_le_bytes);
+    let costs = format!("{failed}\tDraw\tProcess\n{}", "\t1.5\t2.5\n".repeat(20));
+    for dump in [by_powershell.collect(), costs.into_bytes(), b"16666666\n\n".to_vec()] {
+        assert!(refused(dump, "").starts_with("the dump has no frames"));
+    }
+}
+
+#[test]
+fn invalid_json_is_refused_even_where_it_is_not_needed() {
+    for file in [
+        r#"{"dt": [0.016], "x": [1 2 3}, "y": {nonsense : : ,]}"#,
+        r#"{"dt": [0.016, NaN]}"#,
+        r#"{"dt": [0.016,]}"#,
+        r#"{"frames": [16, 17], "x": tru}"#,
+        r#"{"frames": [16, 17]} 5"#,
+        "[16, 17] [18]",
+        "// A run\n{\"dt\": [\n0.016,\n0.017\n]}",
+    ] {
+        let refusal = refused(file, "");
+        assert!(refusal.contains("JSON") && refusal.contains("capture:1"), "{refusal}");
+    }
+}
+
+#[test]
 fn a_damaged_trace_names_the_place() {
     let files = [
         "{\"dt\": [0.016,\n 0.01",
@@ -85,35 +126,45 @@ fn a_damaged_trace_names_the_place() {
         "{\"dt\": [0.016], \"dt\": [0.02]}",
         "{\"dt\": [0.016],\n \"events\": [{\"frame\": 1, \"reset\": true}]}",
         "{\"dt\": [0.016], \"events\": [{\"frame\": 0, \"sett\": {}}]}",
+        "{\"events\": [\n{\"frame\": 0, \"set\": {\"a\": [1]}}], \"dt\": [0.016]}",
+        "{\"dt\": [0.016], \"events\": [3]}",
         "[16,\n 17,\n \"slow\"]",
     ];
-    assert_snapshot!(files.map(|file| refused(file, "")).join("\n\n"), @"
-    this JSON is cut short
+    assert_snapshot!(files.map(|file| refused(file, "")).join("\n\n"), @r#"
+    this is not valid JSON: EOF while parsing a list
      --> capture:2
-      = help: restore the file, or save it again
+      = help: the file is cut short; write or copy it again
 
-    `dt[1]` must be a number
+    `dt[1]` must be a number, found "slow"
      --> capture:2
-      = help: mend that entry
+      = help: write a number there
 
     this is not valid JSON: expected `,` or `]`
      --> capture:1
-      = help: mend it there, or save the file again
+      = help: JSON wants keys in double quotes, and has no comments, trailing commas or NaN
 
-    the key `dt` is there twice
+    `dt` is given twice
      --> capture:1
-      = help: remove one of them
+      = help: keep one of them
 
-    an event is at frame 1, but the last frame is 0
+    in `events[0]`: an event is at frame 1, but the last frame is 0
      --> capture:2
       = help: frames count from 0; move the event, or add frames to `dt`
 
-    unknown event key `sett`
+    in `events[0]`: unknown key `sett`
      --> capture:1
       = help: did you mean `set`?
 
-    a frame time must be a number, found `slow`
+    in `events[0]`: `set.a` must be a number, text, true, false or three numbers, found a list
+     --> capture:2
+      = help: write a number, text, true, false or three numbers there
+
+    in `events[0]`: an event must be an object
+     --> capture:1
+      = help: write, for example, `"events": [{"frame": 40, "reset": true}]`
+
+    frame time 3 must be a number, found `slow`
      --> capture:3
       = help: mend that entry
-    ");
+    "#);
 }

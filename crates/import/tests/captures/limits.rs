@@ -32,18 +32,16 @@ fn endless_input_is_refused() {
         refusal("", "y\n"),
         refusal("", "1"),
         refusal("dt\n16\n", &comment),
-        refusal("{\"dt\": [1]", &comment.replace('#', "//")),
+        refusal("dt,note\n16,a\n17,b\n16,\"", &comment),
         refusal("{\"dt\": [1], \"other\": ", "["),
-        refusal("{\"dt\": [1], \"events\": [", "["),
     ];
     assert_snapshot!(refusals.join("\n"), @"
-    this is a binary file, which substep does not read
+    this is a binary file, or UTF-16 without a byte-order mark, which substep does not read
     found no frame times in the file
-    the line is over the limit of 16 MiB
-    the text is over the limit of 16 MiB without a frame
-    the JSON is over the limit of 16 MiB without a value
-    the JSON is over the limit of 100000 levels
-    the JSON is over the limit of 32 levels or 1000000 parts in one value
+    no line with a time ends in the first 1 MiB
+    the text is over the limit of 4 MiB without a frame
+    the text is over the limit of 4 MiB without a frame
+    the text is over the limit of 16 MiB without a value
     ");
 }
 

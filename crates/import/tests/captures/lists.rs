@@ -63,6 +63,9 @@ fn a_header_names_the_column_and_the_unit() {
         "帧,帧时间（毫秒）\n1,16.5\n2,20\n3,16\n",
         "# frame dt\n1 16.5\n2  20\n3\t16\n",
         "1,16.5\n2,20\n3,16\n",
+        "frame,ms\n0,16.5\n1,20\n2,16\n",
+        "Frame time, ms\n16,5\n20,0\n16,0\n",
+        "Rows,3\nscene,dt\nmenu,16.5\nmenu,20\nmenu,16\n\n",
         "16.5, 20, 16\n",
         "16.5,\n20,\n16,\n",
         "16.5ms\n20000µs\n0.016s\n",
@@ -70,6 +73,18 @@ fn a_header_names_the_column_and_the_unit() {
         clean(file, "", &FRAMES);
     }
     clean("frame_ms\n500\n0.5\n", "", &[500.0, 0.5]);
+}
+
+#[test]
+fn the_header_tells_how_many_columns_there_are() {
+    for file in
+        ["frame,ms\n0,33\n1,34\n2,33\n", "time, dt\n0,33\n34,34\n67,33\n", "0,33\n1,34\n2,33"]
+    {
+        clean(file, "", &[33.0, 34.0, 33.0]);
+    }
+    for header in ["frametime,ms", "Frame time, ms", "My game, second run\ndt", "dt"] {
+        clean(format!("{header}\n16,75\n33,25\n16,5\n"), "", &[16.75, 33.25, 16.5]);
+    }
 }
 
 #[test]
@@ -109,6 +124,19 @@ fn json_of_any_usual_shape_reads() {
       = help: choose with `--column` among `a.dt`, `b.dt`
     ");
     clean(r#"{"a": {"dt": [16]}, "b": {"dt": [20]}}"#, "--column b.dt", &[20.0]);
+}
+
+#[test]
+fn json_that_is_cut_short_gives_no_wrong_frame() {
+    let file = "[16.5, 20.25, 16.75]";
+    for length in "[16.5, 20.25,".len()..file.len() {
+        warned(&file[..length], "", &[16.5, 20.25]);
+    }
+}
+
+#[test]
+fn events_mean_something_else_in_a_file_without_dt() {
+    clean(r#"{"events": [{"name": "start"}], "frameTimes": [16.5, 20, 16]}"#, "", &FRAMES);
 }
 
 #[test]

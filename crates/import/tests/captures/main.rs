@@ -3,6 +3,7 @@
 mod browsers;
 mod dialects;
 mod errors;
+mod guesses;
 mod limits;
 mod lists;
 mod tools;

@@ -91,6 +91,59 @@ fn generated_frames_are_not_the_games() {
 }
 
 #[test]
+fn a_present_that_is_shown_again_is_one_frame() {
+    let present = |(at, time): (u32, u32)| {
+        [(time, 0), (time, time), (0, 0)].map(|(a, b)| format!("Application,{at},{a},{b}"))
+    };
+    let rows = [(20, 20), (40, 20), (62, 22)].map(present).concat();
+    let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
+    let file = presentmon("FrameType,TimeInMs,MsBetweenPresents,MsBetweenAppStart", &rows);
+    assert_snapshot!(warned(&file, "", &[20.0, 20.0, 22.0]), @"left out 6 rows of a frame that is shown again");
+    warned(&file, "--column MsBetweenAppStart", &[20.0, 20.0, 22.0]);
+    let rows = ["Application,20", "Application,0", "Application,20"];
+    warned(presentmon("FrameType,FrameTime", &rows), "", &[20.0, 20.0]);
+}
+
+#[test]
+fn presents_of_equal_length_are_not_repeats() {
+    let rows = ["Intel XeSS-FG,10,10", "Application,20,10", "Application,30,10"];
+    warned(presentmon("FrameType,TimeInMs,MsBetweenPresents", &rows), "", &[20.0, 10.0]);
+}
+
+fn afterburner(sensors: &str, samples: [&str; 3]) -> String {
+    let line = |kind: &str, second: usize, rest: &str| {
+        format!("{kind}, 01-02-2025 10:00:0{second}, {rest}\r\n")
+    };
+    let samples = samples.iter().enumerate().map(|(second, it)| line("80", second, it));
+    line("00", 0, "Hardware monitoring log v1.6")
+        + &line("01", 0, "A GPU")
+        + &line("02", 0, sensors)
+        + &line("03", 0, "0   ,FPS   ,0.000   ,200.000   ,10")
+        + &samples.collect::<String>()
+}
+
+#[test]
+fn afterburners_rows_are_samples() {
+    let log = afterburner("Framerate   ,Frametime   ", ["60,16.5", "50,20", "60,16"]);
+    assert_snapshot!(warned(&log, "", &[16.5, 20.0, 16.0]), @"the rows are samples taken every 1000 ms, not consecutive frames, so frames and hitches between them are missing; capture with PresentMon, which logs every frame");
+    warned(log.repeat(2), "", &[16.5, 20.0, 16.0].repeat(2));
+    let rates = afterburner("Framerate", ["60", "50", "60"]);
+    assert!(refused(rates, "").starts_with("the file holds frame rates"));
+}
+
+#[test]
+fn columns_of_one_name_are_chosen_by_number() {
+    let log = afterburner("Frametime   ,Frametime   ", ["16,17", "20,21", "15,14"]);
+    assert_snapshot!(refused(&log, ""), @"
+    it is unclear which column holds the frame times
+     --> capture
+      = help: choose with `--column` among `3` (Frametime), `4` (Frametime)
+    ");
+    warned(&log, "--column 3", &[16.0, 20.0, 15.0]);
+    warned(&log, "--column 4", &[17.0, 21.0, 14.0]);
+}
+
+#[test]
 fn ocat_frameview_and_old_capframex_read_as_presentmon_does() {
     let ocat = presentmon("MsBetweenPresents,Motherboard,OS", &[r#"16.5,"Acme, Inc.",Win"#, "20"]);
     assert!(clean(ocat, "", &[16.5, 20.0]).starts_with("OCAT, game.exe (42)"));
@@ -137,6 +190,9 @@ fn rows_that_are_samples_get_a_warning() {
     assert_snapshot!(warned(file, "", &[4.0, 5.0, 4.0]), @"the rows are samples taken every 100 ms, not consecutive frames, so frames and hitches between them are missing; capture with `log_interval=0`");
     let own_log = "time_s,frame_ms\n1,16\n2,17\n3,16\n";
     assert!(warned(own_log, "", &[16.0, 17.0, 16.0]).contains("samples taken every 1000 ms"));
+    let by_day =
+        "Date,Frame Time [ms]\n1.2.2025 9:00:00,16\n1.2.2025 9:00:02,17\n1.2.2025 9:00:04,16\n";
+    assert!(warned(by_day, "", &[16.0, 17.0, 16.0]).contains("samples taken every 2000 ms"));
 }
 
 #[test]
@@ -194,7 +250,8 @@ fn gfxinfo_gives_the_time_between_vsyncs() {
     clean(overlapping, "", &[16.0, 32.0, 17.0]);
     let apart = first.clone() + &main(&[(0, 548)]);
     assert_snapshot!(warned(apart, "", &[16.0, 32.0, 500.0]), @"the dumps do not overlap in 1 place, each of which shows as one long frame; dump more often");
-    assert_snapshot!(warned(main(&[(1, 0), (0, 16), (0, 48)]), "", &[32.0]), @"left out 1 row whose `Flags` is not 0, as Android advises");
+    // The app ran a flagged frame too, so leaving it out would make a hitch.
+    clean(main(&[(1, 0), (0, 16), (8, 32), (8, 48), (0, 64)]), "", &[16.0; 4]);
     let two = first + &gfxinfo("Dialog/android.view.ViewRootImpl@b2", &[(0, 0), (0, 8)]);
     assert_snapshot!(refused(&two, ""), @"
     the capture mixes several sources of frames:

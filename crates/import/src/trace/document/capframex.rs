@@ -1,11 +1,14 @@
 //! The `Runs` of a CapFrameX capture.
 
-use substep_compat::Error;
+use serde::de::{MapAccess, SeqAccess};
+use substep_base::Error;
 
 use super::lists::Lists;
-use crate::trace::json::Json;
+use crate::trace::names;
+use crate::trace::options::Options;
 use crate::trace::series::Series;
-use crate::trace::{Options, names};
+use crate::trace::text::Text;
+use crate::trace::walk::{Walk, Walker, skip_value};
 
 const COLUMN: &str = "MsBetweenPresents";
 
@@ -13,7 +16,7 @@ pub(super) struct CapFrameX<'a> {
     options: &'a Options,
     /// From `Info`.
     process: Option<String>,
-    lists: Lists<'a>,
+    pub(super) lists: Lists<'a>,
     /// The runs with `CaptureData`.
     pub(super) runs: usize,
 }
@@ -29,32 +32,11 @@ impl<'a> CapFrameX<'a> {
         self.options.process.as_ref()?.parse().ok()
     }
 
-    pub(super) fn read_info(&mut self, json: &mut Json<'_>) -> Result<(), Error> {
-        json.entries(|json, key| {
-            if !key.eq_ignore_ascii_case("ProcessName") || json.peek()? != b'"' {
-                return json.skip();
-            }
-            self.process = json.value()?.as_str().map(names::short).filter(|n| !n.is_empty());
-            Ok(())
-        })
+    pub(super) fn info(&mut self) -> impl Walker {
+        Info(&mut self.process)
     }
 
-    pub(super) fn read_runs(&mut self, json: &mut Json<'_>) -> Result<(), Error> {
-        json.items(|json| {
-            json.entries(|json, key| {
-                if names::fold(key) != "capturedata" {
-                    return json.skip();
-                }
-                self.runs += 1;
-                match self.chosen_run().is_none_or(|run| run == self.runs) {
-                    true => self.lists.read(json, ""),
-                    false => json.skip(),
-                }
-            })
-        })
-    }
-
-    pub(super) fn finish(self) -> Result<Series, Error> {
+    pub(super) fn finish(self, text: &Text<'_>) -> Result<Series, Error> {
         let (runs, chosen) = (self.runs, self.chosen_run());
         let other_process = match (&self.options.process, &self.process) {
             (Some(wanted), Some(own)) => !names::fold(own).contains(&names::fold(wanted)),
@@ -65,7 +47,7 @@ impl<'a> CapFrameX<'a> {
             return Err(Error::new(format!("the capture has no process or run `{wanted}`"))
                 .with_help(format!("leave `--process` out, or give a run from 1 to {runs}")));
         }
-        let mut series = self.lists.finish("CapFrameX")?;
+        let mut series = self.lists.finish("CapFrameX", None, text)?;
         series.process = chosen.map(|run| format!("run {run}")).or(self.process);
         if runs > 1 && chosen.is_none() {
             let warning =
@@ -73,5 +55,43 @@ impl<'a> CapFrameX<'a> {
             series.warnings.push(warning);
         }
         Ok(series)
+    }
+}
+
+/// The list under `Runs`, and each run in it.
+impl Walker for &mut CapFrameX<'_> {
+    fn list<'de, A: SeqAccess<'de>>(self, mut runs: A) -> Result<(), A::Error> {
+        while runs.next_element_seed(Walk(&mut *self))?.is_some() {}
+        Ok(())
+    }
+
+    fn object<'de, A: MapAccess<'de>>(self, mut run: A) -> Result<(), A::Error> {
+        while let Some(key) = run.next_key::<String>()? {
+            let has_frames = names::fold(&key) == "capturedata";
+            self.runs += usize::from(has_frames);
+            if has_frames && self.chosen_run().is_none_or(|chosen| chosen == self.runs) {
+                run.next_value_seed(Walk(self.lists.value()))?;
+            } else {
+                skip_value(&mut run)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes the process's name.
+struct Info<'a>(&'a mut Option<String>);
+
+impl Walker for Info<'_> {
+    fn object<'de, A: MapAccess<'de>>(self, mut info: A) -> Result<(), A::Error> {
+        while let Some(key) = info.next_key::<String>()? {
+            if key.eq_ignore_ascii_case("ProcessName") {
+                let name: serde_json::Value = info.next_value()?;
+                *self.0 = name.as_str().map(names::short).filter(|name| !name.is_empty());
+            } else {
+                skip_value(&mut info)?;
+            }
+        }
+        Ok(())
     }
 }

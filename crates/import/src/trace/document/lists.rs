@@ -2,23 +2,35 @@
 
 use std::collections::HashMap;
 
-use substep_base::counted;
-use substep_compat::Error;
+use serde::de::{MapAccess, SeqAccess};
+use substep_base::{Error, Value, counted};
+use substep_model::Trace;
+use substep_model::file::{push_frame, too_many_frames};
 
-use crate::trace::json::Json;
+use crate::trace::clock::Shortfall;
+use crate::trace::names::{self, Role};
 use crate::trace::notation::{Notation, is_missing};
-use crate::trace::series::{Series, no_frames};
-use crate::trace::{list, names, number};
+use crate::trace::options::{Times, Unit};
+use crate::trace::refusals::no_frames;
+use crate::trace::series::Series;
+use crate::trace::text::Text;
+use crate::trace::walk::{Scalar, Walk, Walker, skip_list, skip_object};
 
 /// Numbers that lie deeper, or under further keys, are not looked at.
-const MAX_DEPTH: usize = 6;
+const MAX_DEPTH: usize = 10;
 const MAX_LISTS: usize = 1000;
+/// So many rows are held against a clock beside them.
+const SAMPLE: usize = 500;
 
 /// Numbers by their path, such as `frames.dt`. A list adds nothing to a path.
 pub(super) struct Lists<'a> {
     wanted: Option<&'a str>,
     lists: Vec<List>,
     by_path: HashMap<String, usize>,
+    /// The path of the value that is being read.
+    path: String,
+    /// The list that the last value went to.
+    last: Option<usize>,
     kept: usize,
 }
 
@@ -33,178 +45,205 @@ struct List {
     /// How it writes numbers in quotes.
     notation: Option<Notation>,
     missing: usize,
-    /// The first entry that is no number. It matters only if this list is chosen.
-    fault: Option<Error>,
+    /// The first entry that is no number, as JSON. It matters only if this list is chosen.
+    fault: Option<String>,
+}
+
+/// One value of the JSON, at the lists' current path.
+pub(super) struct Node<'l, 'a> {
+    lists: &'l mut Lists<'a>,
+    depth: usize,
+    /// It lies somewhere within a list.
+    repeats: bool,
+    /// It is itself an item of a list.
+    is_item: bool,
+}
+
+impl<'a> Node<'_, 'a> {
+    /// Gives `read` the node under `key`.
+    fn under<T>(&mut self, key: &str, read: impl FnOnce(Walk<Node<'_, 'a>>) -> T) -> T {
+        let path = &mut self.lists.path;
+        let length = path.len();
+        path.extend((length > 0).then_some('.').into_iter().chain(key.chars().take(80)));
+        let (depth, repeats) = (self.depth + 1, self.repeats);
+        let result = read(Walk(Node { lists: self.lists, depth, repeats, is_item: false }));
+        self.lists.path.truncate(length);
+        result
+    }
+}
+
+impl Walker for Node<'_, '_> {
+    fn scalar(self, scalar: Scalar<'_>) -> Result<(), Error> {
+        self.lists.add(scalar, self.repeats)
+    }
+
+    fn list<'de, A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
+        if self.depth > MAX_DEPTH {
+            return skip_list(list);
+        }
+        if self.is_item {
+            // A list in a list is a row, whose places are columns.
+            for place in 1..=MAX_LISTS {
+                if self.under(&place.to_string(), |cell| list.next_element_seed(cell))?.is_none() {
+                    return Ok(());
+                }
+            }
+            return skip_list(list);
+        }
+        let depth = self.depth + 1;
+        while list.next_element_seed(Walk(Node { depth, ..self.lists.item() }))?.is_some() {}
+        Ok(())
+    }
+
+    fn object<'de, A: MapAccess<'de>>(mut self, mut object: A) -> Result<(), A::Error> {
+        if self.depth > MAX_DEPTH {
+            return skip_object(object);
+        }
+        while let Some(key) = object.next_key::<String>()? {
+            self.under(&key, |value| object.next_value_seed(value))?;
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Lists<'a> {
     pub(super) fn new(wanted: Option<&'a str>) -> Self {
-        Self { wanted, lists: Vec::new(), by_path: HashMap::new(), kept: 0 }
+        let (lists, by_path, path) = Default::default();
+        Self { wanted, lists, by_path, path, last: None, kept: 0 }
     }
 
-    /// Collects from the next value, which stands at `path`.
-    pub(super) fn read(&mut self, json: &mut Json<'_>, path: &str) -> Result<(), Error> {
-        self.read_value(json, &mut names::short(path), 0, false)
+    /// Sets the path of the next value.
+    pub(super) fn start_at(&mut self, path: &str) {
+        self.path = names::short(path);
     }
 
-    /// The same for a value that is one of many: an item of a list, or a line of JSON Lines.
-    pub(super) fn read_item(&mut self, json: &mut Json<'_>) -> Result<(), Error> {
-        self.item(json, &mut String::new(), 0, &mut None)
+    /// Collects from one value.
+    pub(super) fn value(&mut self) -> Node<'_, 'a> {
+        Node { lists: self, depth: 0, repeats: false, is_item: false }
     }
 
-    fn read_value(
-        &mut self,
-        json: &mut Json<'_>,
-        path: &mut String,
-        depth: usize,
-        repeats: bool,
-    ) -> Result<(), Error> {
-        match json.peek()? {
-            _ if depth > MAX_DEPTH => json.skip(),
-            b'{' => json.entries(|json, key| self.read_under(json, path, key, depth, repeats)),
-            b'[' => {
-                let mut index = None;
-                json.items(|json| self.item(json, path, depth, &mut index))
-            }
-            _ => {
-                let index = self.index(path);
-                self.add(json, index, repeats)
-            }
+    /// Collects from a value that is one of many: an item of a list, or a line of JSON Lines.
+    pub(super) fn item(&mut self) -> Node<'_, 'a> {
+        Node { lists: self, depth: 0, repeats: true, is_item: true }
+    }
+
+    /// Takes back the last number, where the file ends in the middle of it.
+    pub(super) fn forget_last(&mut self) {
+        self.last.and_then(|last| self.lists[last].values.pop());
+    }
+
+    /// The list of the current path.
+    fn index(&mut self) -> Option<usize> {
+        let path = &self.path;
+        let last = self.last.filter(|&last| self.lists[last].path == *path);
+        let known = last.or_else(|| self.by_path.get(path).copied());
+        if known.is_some() || self.lists.len() == MAX_LISTS {
+            return known;
         }
+        let is = |wanted| names::matches(path, wanted) || names::matches(key(path), wanted);
+        let wanted = self.wanted.is_none_or(is) || path.is_empty();
+        self.by_path.insert(path.clone(), self.lists.len());
+        self.lists.push(List { path: path.clone(), wanted, ..List::default() });
+        Some(self.lists.len() - 1)
     }
 
-    fn read_under(
-        &mut self,
-        json: &mut Json<'_>,
-        path: &mut String,
-        key: &str,
-        depth: usize,
-        repeats: bool,
-    ) -> Result<(), Error> {
-        let length = path.len();
-        path.extend((length > 0).then_some('.').into_iter().chain(key.chars().take(80)));
-        let result = self.read_value(json, path, depth + 1, repeats);
-        path.truncate(length);
-        result
-    }
-
-    /// `index` remembers the list of `path` from one item to the next.
-    #[inline]
-    fn item(
-        &mut self,
-        json: &mut Json<'_>,
-        path: &mut String,
-        depth: usize,
-        index: &mut Option<usize>,
-    ) -> Result<(), Error> {
-        match json.peek()? {
-            b'{' => self.read_value(json, path, depth + 1, true),
-            // A list in a list is a row, whose places are columns.
-            b'[' => {
-                let mut place = 0;
-                json.items(|json| {
-                    place += 1;
-                    match place <= MAX_LISTS {
-                        true => self.read_under(json, path, &place.to_string(), depth, true),
-                        false => json.skip(),
-                    }
-                })
-            }
-            _ => {
-                *index = index.or_else(|| self.index(path));
-                self.add(json, *index, true)
-            }
-        }
-    }
-
-    fn index(&mut self, path: &str) -> Option<usize> {
-        if !self.by_path.contains_key(path) && self.lists.len() < MAX_LISTS {
-            let is = |wanted| names::matches(path, wanted) || names::matches(key(path), wanted);
-            let wanted = self.wanted.is_none_or(is) || path.is_empty();
-            self.by_path.insert(path.into(), self.lists.len());
-            self.lists.push(List { path: path.into(), wanted, ..List::default() });
-        }
-        self.by_path.get(path).copied()
-    }
-
-    #[inline]
-    fn add(
-        &mut self,
-        json: &mut Json<'_>,
-        index: Option<usize>,
-        repeats: bool,
-    ) -> Result<(), Error> {
-        let Some(list) = index.map(|index| &mut self.lists[index]) else { return json.skip() };
+    fn add(&mut self, scalar: Scalar<'_>, repeats: bool) -> Result<(), Error> {
+        self.last = self.index();
+        let Some(list) = self.last.map(|index| &mut self.lists[index]) else { return Ok(()) };
         list.repeats |= repeats;
-        let (file, line) = (json.input.name, json.input.line);
-        let text = json.scalar()?;
         if !list.wanted || list.fault.is_some() {
             return Ok(());
         }
-        match number::parse(text).or_else(|| list.parse_text(text)) {
-            Some(_) if self.kept == substep_model::Trace::MAX_FRAMES => {
-                return Err(list::too_many_frames());
+        let number = match scalar {
+            Scalar::Number(number) => Ok(number),
+            Scalar::Text(text) if !is_missing(text.trim().as_bytes()) => {
+                list.parse_text(text).ok_or_else(|| format!("\"{text:.200}\""))
             }
-            Some(value) => {
+            Scalar::Flag(flag) => Err(flag.to_string()),
+            Scalar::Text(_) | Scalar::Null => {
+                list.missing += 1;
+                return Ok(());
+            }
+        };
+        match number {
+            Ok(_) if self.kept == Trace::MAX_FRAMES => return Err(too_many_frames()),
+            Ok(number) => {
                 self.kept += 1;
-                return list::push(&mut list.values, value);
+                push_frame(&mut list.values, number)?;
             }
-            None if is_missing(text) => list.missing += 1,
-            None => {
-                let found = number::excerpt(text);
-                let error = Error::new(format!("a frame time must be a number, found `{found}`"));
-                list.fault = Some(error.at_line(file, line).with_help("mend that entry"));
-            }
+            Err(json) => list.fault = Some(json),
         }
         Ok(())
     }
 
-    pub(super) fn finish(mut self, format: &'static str) -> Result<Series, Error> {
+    pub(super) fn finish(
+        mut self,
+        format: &'static str,
+        unit: Option<Unit>,
+        text: &Text<'_>,
+    ) -> Result<Series, Error> {
         self.lists.retain(|list| list.repeats || list.values.len() > 1);
-        let labels = |label: fn(&str) -> &str| -> Vec<String> {
-            self.lists.iter().map(|list| label(&list.path).to_owned()).collect()
+        let list = self.lists.swap_remove(self.choose()?);
+        if let Some(json) = &list.fault {
+            let entry = list.values.len() + list.missing + 1;
+            let found = names::excerpt(json.trim_matches('"').as_bytes());
+            let error = Error::new(format!("frame time {entry} must be a number, found `{found}`"));
+            return Err(text.place(error, json).with_help("mend that entry"));
+        }
+        let mut series = Series::named(format, key(&list.path));
+        series.column = Some(names::short(&list.path)).filter(|path| !path.is_empty());
+        series.unit = list.notation.and_then(|notation| notation.unit).or(series.unit);
+        if list.missing > 0 {
+            series.warnings.push(format!("left out {}", counted(list.missing, "empty value")));
+        }
+        let is_clock = |other: &&List| {
+            other.values.len() == list.values.len()
+                && names::role(key(&other.path)) == Some(Role::Clock)
         };
-        let (paths, keys) = (labels(|path| path), labels(key));
+        if let (Some(clock), Some(Times::Durations)) =
+            (self.lists.iter().find(is_clock), series.times)
+        {
+            let rows = clock.values.iter().copied().zip(list.values.iter().copied());
+            let rows: Vec<_> = rows.take(SAMPLE).collect();
+            let clock_unit = names::stated_unit(key(&clock.path));
+            if let Some(shortfall) = Shortfall::find(&rows, clock_unit, unit.or(series.unit)) {
+                shortfall.refuse_choice(&list.path, &clock.path)?;
+                series.warnings.push(shortfall.warning("log every frame"));
+            }
+        }
+        series.values = list.values;
+        Ok(series)
+    }
+
+    /// The list that holds the frames.
+    fn choose(&self) -> Result<usize, Error> {
+        let paths: Vec<String> = self.lists.iter().map(|list| list.path.clone()).collect();
+        let keys: Vec<String> = paths.iter().map(|path| key(path).to_owned()).collect();
         let is_numeric = |&at: &usize| {
             let list = &self.lists[at];
             let could_be = list.path.is_empty() || names::role(&keys[at]).is_some();
             list.wanted && (!list.values.is_empty() || (could_be && list.fault.is_some()))
         };
         let numeric: Vec<usize> = (0..paths.len()).filter(is_numeric).collect();
-        let index = match (self.wanted, &numeric[..]) {
-            _ if paths.is_empty() => return Err(no_frames()),
-            (Some(_), &[only]) => only,
-            (Some(wanted), []) => names::find(&paths, wanted).and(Err(no_frames()))?,
+        match (self.wanted, &numeric[..]) {
+            _ if paths.is_empty() => Err(no_frames()),
+            (Some(_), &[only]) => Ok(only),
+            (Some(wanted), []) => names::find(&paths, wanted).and(Err(no_frames())),
             // Equal keys in different places are told apart by their paths.
-            (Some(wanted), _) => names::find(&paths, wanted)?,
-            (None, _) => names::choose(&keys, &numeric).map_err(|error| {
-                let listed = numeric.iter().map(|&at| &paths[at]);
-                match numeric.len() > 1 {
-                    true => error.with_help(names::choose_help(listed)),
-                    false => error,
-                }
-            })?,
-        };
-        let list = self.lists.swap_remove(index);
-        list.fault.map_or(Ok(()), Err)?;
-        let mut series = Series::named(format, &keys[index]);
-        series.column = Some(names::short(&list.path)).filter(|path| !path.is_empty());
-        series.unit = list.notation.and_then(|notation| notation.unit).or(series.unit);
-        if list.missing > 0 {
-            series.warnings.push(format!("left out {}", counted(list.missing, "empty value")));
+            (Some(wanted), _) => names::find(&paths, wanted),
+            (None, [] | [_]) => names::choose(&keys, &numeric),
+            (None, _) => names::choose(&keys, &numeric)
+                .map_err(|error| error.with_help(names::choose_help(&paths, &numeric))),
         }
-        series.values = list.values;
-        Ok(series)
     }
 }
 
 impl List {
     /// A number in quotes, such as `"16,7"` or `"16.7 ms"`. The first sets the notation.
-    fn parse_text(&mut self, text: &[u8]) -> Option<f64> {
-        let text = str::from_utf8(text).ok().filter(|text| !is_missing(text.as_bytes()))?;
+    fn parse_text(&mut self, text: &str) -> Option<f64> {
         let first = || Notation::of([text].into_iter(), std::iter::empty());
         let number = self.notation.get_or_insert_with(first).parse(text.as_bytes());
-        number.or_else(|| substep_compat::Value::from(text).as_number())
+        number.or_else(|| Value::from(text).as_number())
     }
 }
 

@@ -2,17 +2,18 @@
 //!
 //! A dump holds only the last 120 frames or so. People append one after another, and they overlap.
 
-use substep_base::counted;
-use substep_compat::Error;
+use substep_base::{Error, counted};
+use substep_model::file::push_frame;
 
 use super::head::Head;
 use super::layout::Layout;
-use super::split::{Row, Splitter};
+use super::row::{self, Row};
 use super::tool::Tool;
-use crate::trace::input::Input;
+use crate::trace::options::Options;
+use crate::trace::refusals::empty_android_dump;
 use crate::trace::series::Series;
 use crate::trace::streams::{Owner, Streams};
-use crate::trace::{Options, list};
+use crate::trace::text::Text;
 
 /// SurfaceFlinger gives `i64::MAX` for a frame that is not on the screen yet.
 const PENDING: f64 = 9e18;
@@ -20,7 +21,6 @@ const PENDING: f64 = 9e18;
 #[derive(Default)]
 struct Window {
     times: Vec<f64>,
-    flagged: usize,
     /// The number of the dump that its last row was in.
     dump: usize,
     /// Dumps that start after the last one's end.
@@ -28,20 +28,22 @@ struct Window {
 }
 
 pub(super) fn read(
-    input: &mut Input<'_>,
+    text: &mut Text<'_>,
     head: &Head,
     layout: Layout,
     options: &Options,
 ) -> Result<Series, Error> {
     let Layout { time, notation, mut series, .. } = layout;
     let flags = head.find(&["flags"]);
-    let wanted = time.max(flags.unwrap_or(0)) + 1;
     let mut windows = Streams::<Window>::new(options.process.as_deref(), "window");
     let (mut owner, mut dump) = (Owner::default(), 0);
-    Splitter::new(head.delimiter, wanted).for_each(input, |row, _| {
+    // Android's guide leaves out rows whose `Flags` is not 0, as outliers in the cost of drawing.
+    // The app ran those frames too, so they count here.
+    row::for_each(text, 0, head.delimiter, |row| {
         let number = |at: usize| notation.parse(row.cell(at)?);
-        let (Some(time), Some(flags)) = (number(time), flags.map_or(Some(0.0), number)) else {
-            dump += usize::from(!row.text.trim_ascii().is_empty());
+        let Some(time) = number(time).filter(|_| flags.is_none_or(|at| number(at).is_some()))
+        else {
+            dump += usize::from(!row.text().trim_ascii().is_empty());
             if let Some(named) = window(row).filter(|_| head.tool == Tool::Gfxinfo) {
                 owner = named;
             }
@@ -51,27 +53,21 @@ pub(super) fn read(
             windows.get([owner.name.as_bytes(), owner.part.as_bytes()], || owner.clone())?;
         let window = &mut stream.frames;
         let last = window.times.last().copied();
-        if flags != 0.0 {
-            window.flagged += usize::from(last.is_none_or(|last| time > last));
-        } else if time > 0.0 && time < PENDING {
+        if time > 0.0 && time < PENDING {
             let is_new_dump = std::mem::replace(&mut window.dump, dump) != dump;
             window.gaps += usize::from(is_new_dump && last.is_some_and(|last| time > last));
             if last.is_none_or(|last| time > last) {
                 stream.count = window.times.len();
-                list::push(&mut window.times, time)?;
+                push_frame(&mut window.times, time)?;
             }
         }
         Ok(true)
     })?;
     if windows.all.iter().all(|stream| stream.count == 0) {
-        return Err(no_frames());
+        return Err(empty_android_dump());
     }
     let stream = windows.choose()?;
-    let Window { times, flagged, gaps, .. } = stream.frames;
-    if flagged > 0 {
-        let rows = counted(flagged, "row");
-        series.warnings.push(format!("left out {rows} whose `Flags` is not 0, as Android advises"));
-    }
+    let Window { times, gaps, .. } = stream.frames;
     if gaps > 0 {
         series.warnings.push(format!(
             "the dumps do not overlap in {}, each of which shows as one long frame; dump more often",
@@ -86,14 +82,8 @@ pub(super) fn read(
 
 /// The window in `package/activity/android.view.ViewRootImpl@73f2e63 (visibility=0)`.
 fn window(row: &Row<'_>) -> Option<Owner> {
-    let (name, rest) = str::from_utf8(row.text).ok()?.split_once("/android.view.ViewRootImpl@")?;
+    let (name, rest) =
+        str::from_utf8(row.text()).ok()?.split_once("/android.view.ViewRootImpl@")?;
     let part = rest.chars().take_while(char::is_ascii_hexdigit).collect();
     Some(Owner { name: name.trim().trim_start_matches('"').into(), id: String::new(), part })
-}
-
-pub(super) fn no_frames() -> Error {
-    Error::new("the dump has no frames").with_help(
-        "run `dumpsys gfxinfo PACKAGE framestats` while the game draws; a game in a SurfaceView \
-         needs `dumpsys SurfaceFlinger --latency LAYER`",
-    )
 }

@@ -2,7 +2,7 @@
 
 use super::head::Head;
 use super::layout::Layout;
-use super::split::Row;
+use super::row::Row;
 use crate::trace::guess::keep_rising;
 
 /// How many rows must agree before one that differs counts as cut.
@@ -10,8 +10,10 @@ const CONVINCING: usize = 8;
 
 /// What the whole rows of a table have in common.
 pub(super) struct WholeRows {
-    /// How many there are, if all go on after the last cell that is needed; otherwise 0.
-    go_on: usize,
+    /// The cells up to the last one that is needed.
+    wanted: usize,
+    /// All go on after those.
+    go_on: bool,
     /// Their times are padded with zeros to this many decimals.
     decimals: usize,
     times: Pattern,
@@ -30,9 +32,9 @@ impl WholeRows {
         let parse = |row: &Vec<String>| layout.notation.parse(row.get(layout.time)?.as_bytes());
         let all_but_last = &head.sample[..head.sample.len().saturating_sub(1)];
         let rows: Vec<&Vec<String>> = all_but_last.iter().filter(|r| parse(r).is_some()).collect();
-        let go_on = if rows.iter().all(|row| row.len() > wanted) { rows.len() } else { 0 };
+        let go_on = !rows.is_empty() && rows.iter().all(|row| row.len() > wanted);
         if rows.len() < CONVINCING {
-            return Self { go_on, decimals: 0, times: Pattern::Unknown };
+            return Self { wanted, go_on, decimals: 0, times: Pattern::Unknown };
         }
         let times = || rows.iter().map(|row| row[layout.time].as_bytes());
         let fewest = times().map(decimals).min().unwrap_or(0);
@@ -45,16 +47,15 @@ impl WholeRows {
                 values.iter().copied().fold(f64::INFINITY, f64::min),
             ),
         };
-        Self { go_on, decimals: if padded { fewest } else { 0 }, times }
+        Self { wanted, go_on, decimals: if padded { fewest } else { 0 }, times }
     }
 
-    /// Whether the file's last row lost digits of its time, which is `value`, written as `cell`.
+    /// Whether a row without a line end lost digits of its time, which is `value`, written as `cell`.
     /// `previous` is the time in the row before.
     #[cold]
     pub(super) fn is_cut(&self, row: &Row<'_>, cell: &[u8], value: f64, previous: f64) -> bool {
-        // OCAT's first row alone has more cells, so one row proves little.
-        if row.more || self.go_on > usize::from(row.has_line_end()) {
-            return !row.more;
+        if row.width() > self.wanted || self.go_on {
+            return row.width() <= self.wanted;
         }
         // Lost digits can only lower a number.
         let too_low = match self.times {
@@ -63,7 +64,7 @@ impl WholeRows {
             Pattern::AtLeast(length, smallest) => cell.len() < length && value < smallest / 2.0,
         };
         let ends_in_mark = matches!(cell.last(), Some(b'.' | b','));
-        !row.has_line_end() && (too_low || ends_in_mark || decimals(cell) < self.decimals)
+        too_low || ends_in_mark || decimals(cell) < self.decimals
     }
 }
 

@@ -1,13 +1,15 @@
 //! Which column of a table holds the frames, and what its numbers mean.
 
-use substep_compat::Error;
+use substep_base::Error;
 
 use super::head::Head;
 use super::tool::Tool;
-use crate::trace::guess::{rounded, typical_frame};
+use crate::trace::clock::{self, Shortfall};
+use crate::trace::guess::typical_frame;
+use crate::trace::names::{self, Role};
 use crate::trace::notation::{Notation, is_missing, is_number};
+use crate::trace::options::{Options, Times, Unit};
 use crate::trace::series::Series;
-use crate::trace::{Options, Times, Unit, names};
 
 pub(super) struct Layout {
     pub(super) time: usize,
@@ -48,6 +50,7 @@ impl Layout {
         let mut layout = Self { time, addend, notation, series };
         layout.apply_tool(head, usual == Some((time, addend)), options)?;
         layout.check_widths(head)?;
+        layout.check_against_clock(head, options)?;
         Ok(layout)
     }
 
@@ -58,9 +61,12 @@ impl Layout {
             Tool::MangoHud if name == "elapsed" => (Some(Unit::Nanoseconds), Times::Timestamps),
             _ if name.contains("qpc") && options.unit.or(self.series.unit).is_none() => {
                 return Err(Error::new("the column counts the ticks of a clock of unknown rate")
-                    .with_help("choose a column in milliseconds, or pass `--unit`"));
+                    .with_help("choose a column in milliseconds, or pass `--unit 100ns` for a 10 MHz clock"));
             }
             Tool::MangoHud if is_usual => (self.unit_from_rate(head), Times::Durations),
+            Tool::Afterburner if name == "frametime" => {
+                (Some(Unit::Milliseconds), Times::Durations)
+            }
             // Jolt's benchmark writes durations under FRAPS's header, so the numbers decide.
             Tool::Fraps | Tool::Plain => (None, Times::Durations),
             _ if is_usual => (Some(Unit::Milliseconds), Times::Durations),
@@ -70,7 +76,6 @@ impl Layout {
         if !matches!(head.tool, Tool::Fraps | Tool::Plain) {
             self.series.times = Some(times);
         }
-        self.warn_of_samples(head, options);
         Ok(())
     }
 
@@ -79,7 +84,8 @@ impl Layout {
         let other = notation(head, column);
         let pair = |row: &Vec<String>| {
             let time = self.notation.parse(row.get(self.time)?.as_bytes())?;
-            Some((other.parse(row.get(column)?.as_bytes())?, time))
+            let cell = row.get(column)?;
+            Some((other.parse(cell.as_bytes()).or_else(|| clock::time_of_day(cell))?, time))
         };
         let pairs = head.sample.iter().filter(|row| !is_total(row[0].as_bytes())).filter_map(pair);
         pairs.filter(|(other, time)| other.is_finite() && time.is_finite()).collect()
@@ -94,39 +100,46 @@ impl Layout {
         [Unit::Milliseconds, Unit::Microseconds].into_iter().find(fits)
     }
 
-    /// Where the rows are frames, their durations add up to the time that the table's clock shows.
-    fn warn_of_samples(&mut self, head: &Head, options: &Options) -> Option<()> {
-        let unit = options.unit.or(self.series.unit)?;
-        self.series.times.filter(|&times| times == Times::Durations)?;
-        let stated_clock = |(at, name): (usize, &String)| {
-            let is_clock = at != self.time && names::role(name) == Some(names::Role::Clock);
-            Some((at, names::stated_unit(name)?)).filter(|_| is_clock)
+    fn check_against_clock(&mut self, head: &Head, options: &Options) -> Result<(), Error> {
+        let mend = match head.tool {
+            Tool::MangoHud => "capture with `log_interval=0`",
+            Tool::Afterburner => "capture with PresentMon, which logs every frame",
+            Tool::Plain => "log every frame",
+            _ => return Ok(()),
         };
-        let (clock, clock_unit) = match head.tool {
-            Tool::MangoHud => (head.find(&["elapsed"])?, Unit::Nanoseconds),
-            Tool::Plain => head.names.iter().enumerate().find_map(stated_clock)?,
-            _ => return None,
-        };
-        let pairs = self.beside_times(head, clock);
-        let gaps: Vec<f64> = pairs.windows(2).map(|pair| pair[1].0 - pair[0].0).collect();
-        let gap = typical_frame(&gaps)? / clock_unit.per_second();
-        let times: Vec<f64> = pairs.iter().map(|pair| pair.1).collect();
-        let frame = typical_frame(&times)? / unit.per_second();
-        let span = gaps.iter().sum::<f64>() / clock_unit.per_second();
-        let covered = times[1..].iter().sum::<f64>() / unit.per_second();
-        let differs = |ratio: f64| !(0.8..1.25).contains(&ratio);
-        if differs(gap / frame) && differs(span / covered) {
-            let mend = match head.tool {
-                Tool::MangoHud => "capture with `log_interval=0`",
-                _ => "log every frame",
-            };
-            self.series.warnings.push(format!(
-                "the rows are samples taken every {} ms, not consecutive frames, so frames and \
-                 hitches between them are missing; {mend}",
-                rounded(gap * 1000.0)
-            ));
+        let are_durations = options.times.or(self.series.times) == Some(Times::Durations);
+        let shortfall = self.clock(head).filter(|_| are_durations).and_then(|(at, clock_unit)| {
+            let unit = options.unit.or(self.series.unit);
+            Some((at, Shortfall::find(&self.beside_times(head, at), clock_unit, unit)?))
+        });
+        match shortfall {
+            Some((at, shortfall)) => {
+                let can_be_chosen = head.tool == Tool::Plain && head.column(at).any(is_number);
+                if can_be_chosen && options.column.is_none() {
+                    shortfall.refuse_choice(&labels(head)[self.time], &labels(head)[at])?;
+                }
+                self.series.warnings.push(shortfall.warning(mend));
+            }
+            None if head.tool == Tool::Afterburner => {
+                self.series.warnings.push(clock::warn_of_samples("", mend));
+            }
+            None => {}
         }
-        Some(())
+        Ok(())
+    }
+
+    /// The column that tells when each row was written, and its unit where that is known.
+    fn clock(&self, head: &Head) -> Option<(usize, Option<Unit>)> {
+        if head.tool == Tool::MangoHud {
+            return Some((head.find(&["elapsed"])?, Some(Unit::Nanoseconds)));
+        }
+        (0..width(head)).filter(|&at| at != self.time).find_map(|at| {
+            if head.column(at).next().and_then(clock::time_of_day).is_some() {
+                return Some((at, Some(Unit::Seconds)));
+            }
+            let name = head.names.get(at).filter(|name| names::role(name) == Some(Role::Clock))?;
+            Some((at, names::stated_unit(name)))
+        })
     }
 
     /// A comma in a number or a name moves the cells after it under the wrong headings.
@@ -171,7 +184,7 @@ fn usual_column(head: &Head) -> Option<(usize, Option<usize>)> {
         Tool::Gfxinfo => &["vsync"],
         Tool::SurfaceFlinger => return Some((1, None)),
         Tool::Fraps if head.column(head.find(&["timems"])?).any(is_number) => &["timems"],
-        Tool::Fraps | Tool::Summary | Tool::Plain => return None,
+        Tool::Fraps | Tool::Afterburner | Tool::Summary | Tool::Plain => return None,
     };
     head.find(names).map(|time| (time, None)).or_else(|| {
         let busy = head.find(&["cpubusy", "mscpubusy"])?;
@@ -210,7 +223,8 @@ fn numeric_columns(head: &Head) -> Vec<usize> {
         let is_time = head.names.get(at).is_some_and(|name| names::role(name).is_some());
         !is_time && numbers.len() > 1 && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0)
     };
-    let numeric: Vec<usize> = (0..width(head)).filter(is_numeric).collect();
+    let first = usize::from(head.tool == Tool::Afterburner);
+    let numeric: Vec<usize> = (first..width(head)).filter(is_numeric).collect();
     match numeric.len() {
         0 if width(head) == 1 => vec![0],
         _ if width(head) == 1 => numeric,

@@ -1,19 +1,20 @@
 //! The rows of a table with one frame each.
 
-use substep_base::counted;
-use substep_compat::Error;
+use substep_base::{Error, counted};
+use substep_model::file::push_frame;
 
 use super::cut::WholeRows;
 use super::generated::{Marker, Pending};
-use super::head::{Head, is_blank, is_comment};
+use super::head::Head;
 use super::layout::{Layout, is_total};
-use super::split::{Row, Splitter};
+use super::row::{self, Row, is_blank, is_comment};
 use super::tool::Tool;
-use crate::trace::input::Input;
-use crate::trace::notation::is_missing;
+use crate::trace::names;
+use crate::trace::notation::{self, is_missing};
+use crate::trace::options::Options;
 use crate::trace::series::Series;
 use crate::trace::streams::{Owner, Streams};
-use crate::trace::{Options, list, names, number};
+use crate::trace::text::Text;
 
 struct Rows<'a> {
     file: &'a str,
@@ -36,10 +37,12 @@ struct LeftOut {
     /// Text is harmless below the table, and a fault within it.
     text: Option<(usize, Error)>,
     cut: Option<usize>,
+    /// Lines within a quoted cell. Two stray quotes would hide the rows between them.
+    quoted: Option<(usize, usize)>,
 }
 
 pub(super) fn read(
-    input: &mut Input<'_>,
+    text: &mut Text<'_>,
     head: &Head,
     layout: Layout,
     options: &Options,
@@ -50,10 +53,10 @@ pub(super) fn read(
         head.find(&["swapchainaddress"]),
     ];
     let marker = Marker::find(head, layout.time);
-    let needed = owner.into_iter().chain([layout.addend, marker.map(Marker::column)]).flatten();
+    let needed = owner.into_iter().chain([layout.addend]).flatten();
     let wanted = needed.fold(layout.time, usize::max) + 1;
     let mut rows = Rows {
-        file: input.name,
+        file: text.name,
         whole: WholeRows::new(head, &layout, wanted),
         streams: Streams::new(options.process.as_deref(), "swap chain"),
         previous: 0.0,
@@ -63,15 +66,13 @@ pub(super) fn read(
         owner,
         marker,
     };
-    input.consume(head.start.0);
-    input.line += head.start.1;
-    Splitter::new(head.delimiter, wanted).for_each(input, |row, line| rows.add(row, line))?;
+    row::for_each(text, head.start, head.delimiter, |row| rows.add(row))?;
     rows.finish()
 }
 
 impl Rows<'_> {
     #[inline]
-    fn add(&mut self, row: &Row<'_>, line: usize) -> Result<bool, Error> {
+    fn add(&mut self, row: &Row<'_>) -> Result<bool, Error> {
         let Layout { time, addend, notation, .. } = &self.layout;
         let cell = row.cell(*time).unwrap_or_default();
         let mut value = notation.parse(cell);
@@ -80,12 +81,17 @@ impl Rows<'_> {
         }
         let first = row.cell(0).unwrap_or_default();
         let is_odd = matches!(first.first(), Some(b'#' | b'/' | b'[')) || is_total(first);
-        if (is_odd || value.is_none()) && self.is_no_frame(row, line, value.is_some()) {
+        if row.inner_lines > 0 && !row.is_open {
+            self.left_out.quoted.get_or_insert((row.line + 1, 0)).1 += row.inner_lines;
+        }
+        if !self.head.tool.has_row(first)
+            || ((is_odd || value.is_none()) && self.is_no_frame(row, value.is_some()))
+        {
             return Ok(false);
         }
         let Some(value) = value else { return Ok(false) };
-        if row.is_last && self.whole.is_cut(row, cell, value, self.previous) {
-            self.left_out.cut = Some(line);
+        if row.is_open && self.whole.is_cut(row, cell, value, self.previous) {
+            self.left_out.cut = Some(row.line);
             return Ok(false);
         }
         if let Some((_, fault)) = &self.left_out.text {
@@ -97,15 +103,13 @@ impl Rows<'_> {
         let stream = self.streams.get(key, || {
             let [name, id, part] =
                 self.owner.map(|at| at.map(|at| row.string(at)).unwrap_or_default());
-            // Spreadsheets and data frames write 1234 as 1234.0.
-            let whole = id.parse().ok().and_then(number::whole).map(|id| id.to_string());
-            Owner { name, id: whole.unwrap_or(id), part }
+            Owner { name, id: notation::id(&id), part }
         })?;
         let (values, pending) = &mut stream.frames;
         if let Some(value) = self.marker.map_or(Some(value), |m| m.frame(row, value, pending)) {
             stream.count += 1;
             if stream.wanted {
-                list::push(values, value)?;
+                push_frame(values, value)?;
             }
         }
         Ok(true)
@@ -113,7 +117,8 @@ impl Rows<'_> {
 
     /// Sorts out a row that starts oddly, or has no time.
     #[cold]
-    fn is_no_frame(&mut self, row: &Row<'_>, line: usize, has_time: bool) -> bool {
+    fn is_no_frame(&mut self, row: &Row<'_>, has_time: bool) -> bool {
+        let line = row.line;
         let note = |rows: &mut Option<(usize, usize)>| rows.get_or_insert((line, 0)).1 += 1;
         let (first, cell) = (row.cell(0).unwrap_or_default(), row.cell(self.layout.time));
         let is_unreal = self.head.tool == Tool::Unreal;
@@ -121,7 +126,7 @@ impl Rows<'_> {
         let is_metadata = is_unreal
             && (first.eq_ignore_ascii_case(b"[HasHeaderRowAtEnd]")
                 || [0, 2].iter().all(|&at| row.cell(at).is_some_and(|c| c.starts_with(b"["))));
-        if is_metadata || is_blank(row.text) || (is_comment(row.text) && !(is_unreal && has_time)) {
+        if is_metadata || is_blank(row.text()) || (is_comment(first) && !(is_unreal && has_time)) {
             return true;
         }
         if is_total(first) && !is_unreal {
@@ -140,11 +145,8 @@ impl Rows<'_> {
         {
             return !has_time;
         }
-        if row.is_last
-            && !row.more
-            && (!row.has_line_end() || cell.is_none())
-            && cell.is_none_or(is_start_of_number)
-        {
+        let ends_at_time = row.width() <= self.layout.time.max(self.layout.addend.unwrap_or(0)) + 1;
+        if row.is_open && ends_at_time && cell.is_none_or(is_start_of_number) {
             self.left_out.cut = Some(line);
         } else if [cell, self.layout.addend.and_then(|at| row.cell(at))]
             .into_iter()
@@ -164,14 +166,14 @@ impl Rows<'_> {
             None => "a frame time".into(),
         };
         let message = match cell {
-            Some(cell) => format!("{place} must be a number, found `{}`", number::excerpt(cell)),
+            Some(cell) => format!("{place} must be a number, found `{}`", names::excerpt(cell)),
             None => format!("the row ends before {place}"),
         };
         Error::new(message).at_line(self.file, line).with_help("mend that line, or remove it")
     }
 
     fn finish(self) -> Result<Series, Error> {
-        let LeftOut { missing, totals, text, cut } = self.left_out;
+        let LeftOut { missing, totals, text, cut, quoted } = self.left_out;
         if let (Some((_, fault)), true) = (&text, self.streams.all.is_empty()) {
             return Err(fault.clone());
         }
@@ -190,6 +192,18 @@ impl Rows<'_> {
             totals.map(|totals| rows("of totals", totals)),
             text.map(|(line, _)| format!("left out the text below the frames, from line {line}")),
             cut.map(|line| format!("left out line {line}, which is cut short")),
+            quoted.map(|(line, count)| {
+                format!(
+                    "took {} as part of a quoted cell, from line {line}",
+                    counted(count, "line")
+                )
+            }),
+            (pending.repeated > 0).then(|| {
+                format!(
+                    "left out {} of a frame that is shown again",
+                    counted(pending.repeated, "row")
+                )
+            }),
             (pending.generated > 0).then(|| {
                 let frames = counted(pending.generated, "generated frame");
                 format!("counted only the game's own frames, and not {frames}")

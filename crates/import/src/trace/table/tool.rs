@@ -1,8 +1,5 @@
 //! The tools that write tables, known by their headers.
 
-use memchr::memmem;
-use substep_compat::Error;
-
 use crate::trace::names::fold;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +13,8 @@ pub(super) enum Tool {
     Unity,
     Gfxinfo,
     SurfaceFlinger,
+    /// Each line starts with its kind and a date: 02 for the header, and 80 for a sample.
+    Afterburner,
     /// The averages that several tools write beside their logs.
     Summary,
     Plain,
@@ -26,6 +25,8 @@ impl Tool {
         let names: Vec<String> = header.iter().map(|name| fold(name)).collect();
         let has = |wanted: &str| names.iter().any(|name| name == wanted);
         let presents = has("msbetweenpresents") || has("swapchainaddress");
+        let is_afterburners = matches!(header, [kind, date, ..]
+            if kind.trim_start_matches('0') == "2" && date.contains(':'));
         Some(match () {
             () if presents && has("motherboard") => Self::Ocat,
             () if presents && has("gpu") && has("resolution") => Self::FrameView,
@@ -35,10 +36,17 @@ impl Tool {
             () if has("frameoffset") || has("leftframetimems") => Self::Unity,
             () if has("intendedvsync") && has("vsync") => Self::Gfxinfo,
             () if has("frame") && has("timems") && !has("frametimems") => Self::Fraps,
+            () if is_afterburners && (has("frametime") || has("framerate")) => Self::Afterburner,
             () if has("frames") && has("timems") && has("avg") => Self::Summary,
             () if has("01minfps") || (has("avgfps") && has("logname")) => Self::Summary,
             () => return None,
         })
+    }
+
+    /// Whether a line that starts with this cell can be a row of the table.
+    #[inline]
+    pub(super) fn has_row(self, first: &[u8]) -> bool {
+        self != Self::Afterburner || first == b"80"
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -52,21 +60,8 @@ impl Tool {
             Self::Unity => "Unity Profile Analyzer",
             Self::Gfxinfo => "Android gfxinfo",
             Self::SurfaceFlinger => "Android SurfaceFlinger",
+            Self::Afterburner => "MSI Afterburner",
             Self::Summary | Self::Plain => "table",
         }
-    }
-}
-
-pub(super) fn summary_only() -> Error {
-    Error::new("this is the summary of a capture, and has no frames")
-        .with_help("give the log that the tool wrote beside it, with one row a frame")
-}
-
-pub(super) fn not_a_capture(text: &[u8]) -> Error {
-    match memmem::find(text, b"Graphics Acceleration Info") {
-        Some(_) => super::android::no_frames(),
-        None => Error::new("found no frame times in the file").with_help(
-            "give a profiler's log of every frame, a JSON trace, or a list with one time a line",
-        ),
     }
 }
