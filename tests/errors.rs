@@ -35,6 +35,7 @@ fn traces_and_scenes() {
     let folder = Folder::with(&[
         ("empty.csv", ""),
         ("typo.json", r#"{"dt": [0.01], "events": [{"frame": 0, "set": {"timescale": 2}}]}"#),
+        ("trace.json", r#"{"dt": [0.01]}"#),
         ("light.toml", &body("mass = -1")),
         ("fast.toml", &body("linear_damping = 0")),
     ]);
@@ -44,7 +45,7 @@ fn traces_and_scenes() {
             "run cocos --trace hich",
             "run cocos --trace empty.csv",
             "run galacean --trace typo.json",
-            "verify galacean typo.json",
+            "verify galacean trace.json",
             "run cocos --scene light.toml",
             "run cocos,gravity=[0,1e38,0] --scene fast.toml",
             "diff cocos unity --display 0",
@@ -65,6 +66,16 @@ fn too_much_work_is_refused_before_it_is_done() {
             "run galacean,fixedTimeStep=1e-6,timeScale=1000",
         ]
     ));
+}
+
+#[test]
+fn a_value_out_of_a_controls_range_is_not_a_missing_control() {
+    let trace = r#"{"dt": [0.02, 0.02], "events": [{"frame": 1, "set": {"time_scale": -1}}]}"#;
+    let folder = Folder::with(&[("back.json", trace)]);
+    let notes =
+        |preset| folder.run(&format!("run {preset} --trace back.json --format json")).json();
+    assert_snapshot!(notes("bevy")["notes"], @r#"["A `time_scale` of -1 is out of the range of Bevy's `relative_speed`, so it ignores that event."]"#);
+    assert_snapshot!(notes("cocos")["notes"], @r#"["Cocos has no such control as `time_scale`, so it ignores that event."]"#);
 }
 
 #[test]

@@ -42,6 +42,8 @@ pub use diff::{
     Report, Series, SetupSummary, Side,
 };
 pub use port::{Conversion, Port, Remainder, port};
+#[doc(hidden)]
+pub use replay::Run;
 pub use replay::{Replay, replay};
 pub use setup::Setup;
 pub use snapshot::Snapshot;

@@ -12,8 +12,8 @@ const STEPS_PER_FRAME: u64 = 200;
 pub(crate) struct Player<'a> {
     stepper: Stepper,
     actions: &'a [(usize, GameAction)],
-    /// The frame of the first action.
-    next_cue: usize,
+    /// The frame of the first of `actions`.
+    next_action_at: usize,
     frame: usize,
     steps_left: i64,
     pub(crate) rules: &'a Rules,
@@ -30,7 +30,7 @@ impl<'a> Player<'a> {
         Ok(Self {
             stepper: Stepper::new(timeline.start.config).map_err(|e| Error::new(e.to_string()))?,
             actions: &timeline.actions,
-            next_cue: 0,
+            next_action_at: 0,
             frame: 0,
             steps_left: (SPARE_STEPS + STEPS_PER_FRAME * frames as u64) as i64,
             rules: &timeline.start,
@@ -47,8 +47,8 @@ impl<'a> Player<'a> {
 
     #[inline(always)]
     pub(crate) fn advance(&mut self, dt: f64) -> Result<Frame, Error> {
-        if self.frame == self.next_cue {
-            self.play_cues();
+        if self.frame == self.next_action_at {
+            self.play_actions();
         }
         self.frame += 1;
         let frame = self.stepper.advance(dt);
@@ -69,7 +69,7 @@ impl<'a> Player<'a> {
     }
 
     #[cold]
-    fn play_cues(&mut self) {
+    fn play_actions(&mut self) {
         while let Some(((frame, action), later)) = self.actions.split_first()
             && *frame <= self.frame
             && self.steps_left >= 0
@@ -90,7 +90,7 @@ impl<'a> Player<'a> {
                 GameAction::Reset => self.stepper.clear_backlog(),
             }
         }
-        self.next_cue = self.actions.first().map_or(usize::MAX, |(frame, _)| *frame);
+        self.next_action_at = self.actions.first().map_or(usize::MAX, |(frame, _)| *frame);
     }
 
     #[cold]

@@ -14,6 +14,15 @@ pub(crate) struct Timeline {
     pub(crate) actions: Vec<(usize, GameAction)>,
     /// The settings, controls and calls of the trace that this engine lacks.
     pub(crate) lacking: Vec<String>,
+    /// The controls that it has, each with the first value that its own setting would not take.
+    refused: Vec<Refused>,
+}
+
+#[derive(Clone, Debug)]
+struct Refused {
+    control: Control,
+    setting: String,
+    value: Value,
 }
 
 #[derive(Clone, Debug)]
@@ -27,8 +36,7 @@ pub(crate) enum GameAction {
 impl Timeline {
     /// Each event gives one action, whatever the profile, so two timelines of a trace pair up.
     pub(crate) fn new(profile: &Profile, trace: &Trace) -> Result<Self, Error> {
-        let mut timeline =
-            Self { start: *profile.rules(), actions: Vec::new(), lacking: Vec::new() };
+        let mut timeline = Self::without_events(*profile.rules());
         let mut profile = profile.clone();
         for event in &trace.events {
             let action = match &event.action {
@@ -44,12 +52,22 @@ impl Timeline {
                     }
                     GameAction::Step(*delta)
                 }
-                _ => GameAction::Reset,
+                Action::Reset => GameAction::Reset,
+                // `Action` is open to new variants, so the compiler cannot ask for their arms.
+                other => {
+                    let error = Error::new(format!("cannot replay the action {other:?}"))
+                        .with_help("remove the event");
+                    return Err(in_event(error, event.frame, trace));
+                }
             };
             timeline.actions.push((event.frame, action));
         }
         timeline.actions.sort_by_key(|(frame, _)| *frame);
         Ok(timeline)
+    }
+
+    fn without_events(start: Rules) -> Self {
+        Self { start, actions: Vec::new(), lacking: Vec::new(), refused: Vec::new() }
     }
 
     /// An engine's own setting wins over a control of the same name.
@@ -60,12 +78,19 @@ impl Timeline {
             .partition(|(name, _)| profile.setting(name).is_some());
         profile.update(&own, &Origin::Code)?;
         for (name, value) in other {
-            let routed = match name.parse::<Control>() {
-                Ok(control) => profile.control(control, &value)?,
-                Err(_) => false,
-            };
-            if !routed {
+            let Ok(control) = name.parse::<Control>() else {
                 self.lacks(name);
+                continue;
+            };
+            if profile.control(control, &value)? {
+                continue;
+            }
+            match profile.control_setting(control) {
+                Some(_) if self.refused.iter().any(|known| known.control == control) => {}
+                Some(own) => {
+                    self.refused.push(Refused { control, setting: own.name.clone(), value })
+                }
+                None => self.lacks(name),
             }
         }
         Ok(())
@@ -75,21 +100,21 @@ impl Timeline {
     pub(crate) fn rules(&self) -> impl Iterator<Item = &Rules> {
         let later = self.actions.iter().filter_map(|(_, action)| match action {
             GameAction::Rules(rules) => Some(&**rules),
-            _ => None,
+            GameAction::Step(_) | GameAction::Reset => None,
         });
         [&self.start].into_iter().chain(later)
     }
 
     /// The part for `frames`, with its frames counted from 0.
     pub(crate) fn excerpt(&self, frames: &std::ops::Range<usize>) -> Self {
-        let mut excerpt = Self { start: self.start, actions: Vec::new(), lacking: Vec::new() };
+        let mut excerpt = Self::without_events(self.start);
         for (frame, action) in &self.actions {
-            match action {
-                GameAction::Rules(rules) if *frame < frames.start => excerpt.start = **rules,
-                _ if frames.contains(frame) => {
-                    excerpt.actions.push((frame - frames.start, action.clone()))
-                }
-                _ => {}
+            if frames.contains(frame) {
+                excerpt.actions.push((frame - frames.start, action.clone()));
+            } else if let GameAction::Rules(rules) = action
+                && *frame < frames.start
+            {
+                excerpt.start = **rules;
             }
         }
         excerpt
@@ -97,9 +122,15 @@ impl Timeline {
 
     /// A line for each thing in the trace that `engine` cannot do.
     pub(crate) fn notes(&self, engine: &str) -> impl Iterator<Item = String> {
-        self.lacking.iter().map(move |name| {
+        let lacking = self.lacking.iter().map(move |name| {
             format!("{engine} has no such control as `{name}`, so it ignores that event.")
-        })
+        });
+        lacking.chain(self.refused.iter().map(move |Refused { control, setting, value }| {
+            format!(
+                "A `{control}` of {value} is out of the range of {engine}'s `{setting}`, so it \
+                 ignores that event."
+            )
+        }))
     }
 
     fn lacks(&mut self, name: &str) {
