@@ -1,5 +1,7 @@
 //! Files are written whole or not at all, and pipes behave.
 
+mod run;
+
 use std::io::Write;
 use std::process::Stdio;
 
@@ -23,6 +25,79 @@ fn a_report_never_overwrites_its_input() {
     let folder = Folder::with(&[("times.txt", "16\n17\n16")]);
     folder.run("diff cocos unity --trace times.txt -o ./times.txt").refusal();
     assert_eq!(folder.read("times.txt"), "16\n17\n16");
+}
+
+#[test]
+fn no_output_replaces_a_file_that_was_read() {
+    let folder = cocos_project("game");
+    folder.copy("examples/cocos-marbles");
+    folder.write("base.toml", "schema = 1\nextends = 'cocos'");
+    folder.write("child.toml", "schema = 1\nextends = 'base.toml'");
+    let marbles =
+        "diff cocos unity --trace alternating --scene examples/cocos-marbles/assets/main.scene";
+    for (line, input) in [
+        ("diff child.toml galacean --trace hitch", "base.toml"),
+        ("diff game galacean --trace hitch", "game/settings/v2/packages/project.json"),
+        ("diff game galacean --trace hitch", "game/assets/../assets/Game.ts"),
+        (marbles, "examples/cocos-marbles/assets/glass.pmtl"),
+        (marbles, "examples/cocos-marbles/assets/glass.pmtl.meta"),
+        ("import game --force", "game/package.json"),
+        ("port child.toml --to unity --force", "child.toml"),
+    ] {
+        let before = folder.read(input);
+        let refusal = folder.run(&format!("{line} -o {input}")).refusal();
+        assert!(refusal.contains("own inputs"), "{line}: {refusal}");
+        assert_eq!(folder.read(input), before);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_output_replaces_the_file_behind_standard_input() {
+    let folder = Folder::with(&[("times.txt", "16\n17\n16")]);
+    let file = std::fs::File::open(folder.path("times.txt")).unwrap();
+    let mut command = folder.command("diff cocos unity --trace - -o times.txt");
+    Ran::from(command.stdin(file).output().unwrap()).refusal();
+    assert_eq!(folder.read("times.txt"), "16\n17\n16");
+}
+
+#[test]
+fn a_dash_is_standard_output() {
+    let folder = cocos_project("game");
+    for line in ["diff cocos unity --trace hitch", "import game"] {
+        assert_eq!(folder.run(&format!("{line} -o -")).exits(0), folder.run(line).exits(0));
+    }
+    assert!(!folder.path("-").exists());
+}
+
+/// As in `substep ... -o /dev/stdout >> log.txt`.
+#[cfg(unix)]
+#[test]
+fn the_file_behind_standard_output_keeps_what_it_had() {
+    let folder = Folder::with(&[("log.txt", "earlier\n")]);
+    let log = std::fs::OpenOptions::new().append(true).open(folder.path("log.txt")).unwrap();
+    let line = "diff cocos unity --trace hitch";
+    let mut command = folder.command(&format!("{line} -o /dev/stdout"));
+    Ran::from(command.stdout(log).output().unwrap()).exits(0);
+    assert_eq!(folder.read("log.txt"), format!("earlier\n{}", folder.run(line).exits(0)));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symbolic_link_stays_one() {
+    let folder =
+        Folder::with(&[("out/old.txt", "old"), ("base.toml", "schema = 1\nextends = 'cocos'")]);
+    let report = |link: &str, target: &str| {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+        let ran = folder.run(&format!("diff base.toml unity --trace hitch -o {link}"));
+        assert!(folder.path(link).is_symlink());
+        ran
+    };
+    report("out/to-old", "old.txt").exits(0);
+    report("out/to-nothing", "new.txt").exits(0);
+    assert_eq!(folder.read("out/old.txt"), folder.read("out/new.txt"));
+    assert!(report("out/to-input", "../base.toml").refusal().contains("own inputs"));
+    assert!(report("circle", "circle").refusal().contains("circle"));
 }
 
 /// A limit on a file's size stands in for a full disk; its signal, where not ignored, for a kill.

@@ -15,6 +15,8 @@ use args::Cli;
 use commands::Verdict;
 
 fn main() -> ExitCode {
+    // No output may replace a file that the command has read.
+    substep_base::Source::start_log();
     let command = Cli::parse().command;
     terminal::start_progress();
     let outcome = commands::run(command);

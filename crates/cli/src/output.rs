@@ -59,7 +59,6 @@ pub(crate) fn save(path: &Path, text: &str, existing: Existing) -> Result<(), Er
 }
 
 /// Replaces a file that the command has read in order to bring it up to date, such as a snapshot.
-#[allow(dead_code)]
 pub(crate) fn update(path: &Path, text: &str) -> Result<(), Error> {
     // No later output of the command may take its place.
     Source::add_to_log(path);
