@@ -27,10 +27,10 @@ use substep_model::Scene;
 use crate::files::File;
 use class::Dimension;
 use document::Document;
-use item::Object;
+use model::Models;
 use output::Output;
 use settings::Settings;
-use tree::Builder;
+use tree::Tree;
 
 pub(crate) use assets::Assets;
 pub(crate) use material::Material;
@@ -46,19 +46,19 @@ pub(super) fn read(path: &Path) -> Result<Scene, Error> {
     let file = File::read(path, path.display().to_string())?;
     let document = Rc::new(Document::new(file)?);
     let assets = Assets::around(path);
-    let mut builder = Builder::new(&assets);
-    let root = builder.expand(&Object::root_of(&document)?, 0)?;
+    let mut models = Models::new(&assets);
+    let Tree { root, links, strays } = tree::build(&document, &assets, &mut models)?;
     let settings = Settings::read(&assets, document.is_from_2x())?;
 
     let mut output = Output::default();
-    for class in builder.strays(&document) {
+    for class in &strays {
         output.note("a component on no node of the scene", class);
     }
     let mut nodes = placed::active_nodes(&root, &mut output)?;
     match placed::keep_one_dimension(&mut nodes, &mut output) {
-        Dimension::Two => flat::add_bodies(&nodes, &builder.links, &settings, &mut output)?,
+        Dimension::Two => flat::add_bodies(&nodes, &links, &settings, &mut output)?,
         Dimension::Three => {
-            solid::add_bodies(&nodes, &builder.links, &settings, &assets, &mut output)?;
+            solid::add_bodies(&nodes, &links, &settings, &assets, models, &mut output)?;
         }
     }
     Ok(output.finish())

@@ -67,6 +67,71 @@ fn a_scene_reads_back_from_json_and_from_utf16() {
 }
 
 #[test]
+fn every_shape_and_joint_reads_back_as_it_was_written() {
+    let mut scene = Scene::with_every_variant();
+    scene.planar = true;
+    let body = &mut scene.bodies[0];
+    (body.gravity_scale, body.asleep, body.ccd, body.force_per_second) =
+        (-2.0, true, true, [1.0; 3]);
+    let collider = &mut body.colliders[0];
+    (collider.rolling_friction, collider.spinning_friction) = (Some(0.25), Some(0.5));
+    (collider.density, collider.group, collider.mask) = (3.0, 4, 5);
+    let joint = &mut scene.joints[0];
+    (joint.other, joint.other_pivot, joint.collide) = (Some("ball".into()), [1.0; 3], false);
+    let read = read_file(to_json(&scene).to_string()).unwrap();
+    scene.name.clone_from(&read.name);
+    assert_eq!(read, scene);
+}
+
+#[test]
+fn a_faulty_shape_or_joint_is_refused_at_its_line() {
+    let shape = |shape: &str| format!("[[body]]\nname = \"door\"\nshape = {{ {shape} }}\n");
+    let joint = |keys: &str| format!("{}[[joint]]\nbody = \"door\"\n{keys}", shape("ball = 1"));
+    let cases = [
+        (shape("ball = 1, box = [1, 1, 1]"), 3, "a shape must have exactly one key"),
+        (shape("cone = [0, 1]"), 3, "the shape has a size of 0"),
+        (shape("plane = [0, 0, 0]"), 3, "in `body[0].shape.plane`: all of it is 0"),
+        (shape("convex = []"), 3, "the shape has no vertices"),
+        (shape("mesh = { vertices = [[0, 0, 0]], triangles = [[0, 0, 1]] }"), 3, "names vertex 1"),
+        (
+            shape("terrain = { spacing = 1, heights = [[0, 0], [0]] }"),
+            3,
+            "`heights[1]` is not as long",
+        ),
+        (shape("polygon = [[0, 0], [1, 1], [1, 0], [0, 1]]"), 3, "crosses itself"),
+        (joint(""), 4, "in `joint[0]`: `type` is missing"),
+        (joint("type = 'hinj'"), 6, "use one of `point`, `hinge`"),
+        (joint("type = 'point'\nother = 'dor'"), 7, "did you mean `door`?"),
+        (joint("type = 'point'\nlimits = [0, 1]"), 7, "only a hinge joint has `limits`"),
+        (joint("type = 'hinge'\nlimits = [1, 0]"), 7, "the first limit is above the second"),
+    ];
+    for (file, line, cause) in cases {
+        let error = read_file(file).unwrap_err();
+        assert!(error.contains(cause) && error.contains(&format!("--> scene:{line}:")), "{error}");
+    }
+}
+
+#[test]
+fn json_is_refused_in_its_own_terms() {
+    let files = [
+        r#"{"body": [{"shape": {"ball": 1}, "mass": null}]}"#,
+        r#"{"body": [{"shape": {"ball": 1}, "friction": null}]}"#,
+        r#"{"body": [{"shape": 1}]}"#,
+        r#"{"scene": {"body": [{"shap": {"ball": 1}}]}}"#,
+        r#"{"body": [{"shape": {"ball": 1}},]}"#,
+    ];
+    assert_snapshot!(files.map(|file| read_file(file).unwrap_err()).join("\n\n"));
+}
+
+#[test]
+fn another_engines_scene_is_named_as_such() {
+    for (start, engine) in [("%YAML 1.1\n", "Unity"), ("[gd_scene format=3]\n", "Godot")] {
+        let error = read_file(start).unwrap_err();
+        assert!(error.starts_with(&format!("{engine}'s scenes are not read")), "{error}");
+    }
+}
+
+#[test]
 fn a_faulty_scene_names_the_place_and_the_mend() {
     let ball = |more: &str| format!("[[body]]\nname = \"a\"\nshape = {{ ball = 1 }}\n{more}\n");
     let files = [

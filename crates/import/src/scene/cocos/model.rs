@@ -4,16 +4,17 @@ mod built_in;
 mod fbx;
 mod file;
 mod gltf;
+mod prefab;
 mod terrain;
 
 use std::collections::HashMap;
 
 use serde_json::Value as Json;
-use substep_base::Error;
+use substep_base::{Error, Source};
 use substep_model::{Mesh, Terrain};
 
 use super::assets::{Asset, Assets};
-use crate::files::{get, get_text, has_extension, number};
+use crate::files::{File, get, get_text, has_extension, number};
 use file::Budget;
 
 pub(super) use file::Found;
@@ -48,11 +49,7 @@ impl<'a> Models<'a> {
         if uuid == built_in::UUID {
             return Ok(built_in::mesh(id).ok_or("a mesh collider with an unknown built-in mesh"));
         }
-        let Some(asset) = self.assets.find(uuid) else { return Ok(Err(NO_MODEL)) };
-        if !self.loaded.contains_key(uuid) {
-            let model = self.load(asset)?;
-            self.loaded.insert(uuid.to_owned(), model);
-        }
+        let Some(asset) = self.load(uuid)? else { return Ok(Err(NO_MODEL)) };
         let Some(Model { content, meta }) = self.loaded.get_mut(uuid) else {
             return Ok(Err(NO_MODEL));
         };
@@ -76,6 +73,23 @@ impl<'a> Models<'a> {
         }))
     }
 
+    /// The prefab `uuid@id` of a model, if that is there.
+    pub(super) fn prefab(&mut self, reference: &str) -> Result<Option<File>, Error> {
+        let (uuid, id) = reference.split_once('@').unwrap_or((reference, ""));
+        let Some(Asset { path, .. }) = self.load(uuid)? else { return Ok(None) };
+        let Model { content, meta } = &self.loaded[uuid];
+        let index = number(&meta["subMetas"][id]["userData"]["gltfIndex"]).unwrap_or_default();
+        let (hierarchy, name) = match content {
+            Content::Gltf(model) => model.hierarchy(index as usize),
+            Content::Fbx(model) => (model.hierarchy(), None),
+        };
+        let name = name.unwrap_or(path.file_stem().unwrap_or_default().to_string_lossy().into());
+        let promote = meta["userData"]["promoteSingleRootNode"] == true;
+        let file = path.display().to_string();
+        let objects = hierarchy.into_prefab(&name, promote).map_err(|it| it.in_file(&file))?;
+        Ok(Some(File { name, source: Source::new(file, objects.to_string()) }))
+    }
+
     pub(super) fn terrain(&mut self, uuid: &str) -> Result<Found<Terrain>, Error> {
         let Some(Asset { path, .. }) = self.assets.find(uuid) else {
             return Ok(Err("a terrain that is not among the assets"));
@@ -83,7 +97,17 @@ impl<'a> Models<'a> {
         terrain::read(&self.budget.read(path)?).map_err(|it| it.in_file(path.display().to_string()))
     }
 
-    fn load(&mut self, Asset { path, meta }: &Asset) -> Result<Model, Error> {
+    /// Puts the model `uuid` into `loaded`, if it is among the assets.
+    fn load(&mut self, uuid: &str) -> Result<Option<&'a Asset>, Error> {
+        let Some(asset) = self.assets.find(uuid) else { return Ok(None) };
+        if !self.loaded.contains_key(uuid) {
+            let model = self.read(asset)?;
+            self.loaded.insert(uuid.to_owned(), model);
+        }
+        Ok(Some(asset))
+    }
+
+    fn read(&mut self, Asset { path, meta }: &Asset) -> Result<Model, Error> {
         let meta = self.assets.read(Some(meta.clone()))?.map(|file| file.object()).transpose()?;
         let meta = meta.unwrap_or_default();
         let bytes = self.budget.read(path)?;

@@ -58,7 +58,7 @@ fn visit<'a>(
     let local = if shown.object.document.is_from_2x() {
         Local { scale: Local::read_2x(&node.item)?.scale, ..Local::read_2x(shown)? }
     } else {
-        Local::read(shown, Local::NONE)?
+        Local::read(shown)?
     };
     let pose = parent.child(local);
     if !pose.is_finite() {

@@ -19,8 +19,13 @@ impl Local {
     pub(super) const NONE: Self =
         Self { position: DVec3::ZERO, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
 
-    /// That of a 3.x node. What it does not store is `default`'s.
-    pub(super) fn read(node: &Item, default: Self) -> Result<Self, Error> {
+    pub(super) fn from_matrix(matrix: DAffine3) -> Self {
+        let (scale, rotation, position) = matrix.to_scale_rotation_translation();
+        Self { position, rotation: quaternion(rotation.to_array()), scale }
+    }
+
+    /// That of a 3.x node.
+    pub(super) fn read(node: &Item) -> Result<Self, Error> {
         // `_euler` only mirrors the rotation, but an override of `eulerAngles` sets it.
         let first_key =
             |change: &Object| change.texts("propertyPath").first().map(|it| it.to_string());
@@ -28,12 +33,12 @@ impl Local {
         let last = keys.find(|key| ["eulerAngles", "_lrot", "rotation"].contains(&key.as_str()));
         let rotation = match last.as_deref() {
             Some("eulerAngles") => from_euler(node.vector("eulerAngles", [0.0; 3])?),
-            _ => quaternion(node.vector("_lrot", default.rotation.to_array())?),
+            _ => quaternion(node.vector("_lrot", DQuat::IDENTITY.to_array())?),
         };
         Ok(Self {
-            position: node.vector("_lpos", default.position.to_array())?.into(),
+            position: node.vector("_lpos", [0.0; 3])?.into(),
             rotation,
-            scale: node.vector("_lscale", default.scale.to_array())?.into(),
+            scale: node.vector("_lscale", [1.0; 3])?.into(),
         })
     }
 

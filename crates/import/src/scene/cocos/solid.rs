@@ -12,6 +12,7 @@ use substep_model::{Body, BodyKind};
 use super::assets::Assets;
 use super::class::Class;
 use super::item::Item;
+use super::model::Models;
 use super::output::Output;
 use super::placed::Placed;
 use super::settings::{Settings, group_of_node};
@@ -27,6 +28,7 @@ pub(super) fn add_bodies(
     links: &Links,
     settings: &Settings,
     assets: &Assets,
+    models: Models<'_>,
     output: &mut Output,
 ) -> Result<(), Error> {
     let mut constraints = Vec::new();
@@ -45,7 +47,7 @@ pub(super) fn add_bodies(
     let owners: HashSet<_> = constraints.iter().map(|(owner, ..)| *owner).collect();
     let connected: HashSet<_> = constraints.iter().filter_map(|(.., other)| *other).collect();
 
-    let mut colliders = Colliders::new(assets);
+    let mut colliders = Colliders::new(assets, models);
     let (mut ends, mut node_of_body) = (HashMap::new(), HashMap::new());
     for (index, node) in nodes.iter().enumerate() {
         let identity = node.component(Class::Body).map(|rigid| rigid.object.identity());

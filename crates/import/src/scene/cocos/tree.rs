@@ -1,6 +1,6 @@
 //! A scene's nodes, with its prefab instances expanded as the engine expands them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use substep_base::{Error, ErrorKind};
@@ -9,7 +9,8 @@ use super::assets::Assets;
 use super::class::Class;
 use super::document::Document;
 use super::item::{Identity, Item, Object};
-use crate::files::{get, get_text};
+use super::model::Models;
+use crate::files::{File, get, get_text};
 
 /// Counting those within prefabs.
 const MAX_DEPTH: usize = 256;
@@ -28,11 +29,18 @@ pub(super) struct Node {
     id: String,
     /// That of the instance whose root it is.
     instance: Option<String>,
+    /// The imported model that it stands for, whose inner nodes are not here.
+    unread_model: Option<String>,
 }
 
 impl Node {
     pub(super) fn has_physics(&self) -> bool {
         self.components.iter().any(|it| !it.removed) || self.children.iter().any(Self::has_physics)
+    }
+
+    fn unread_models(&self, found: &mut BTreeSet<String>) {
+        found.extend(self.unread_model.clone());
+        self.children.iter().for_each(|child| child.unread_models(found));
     }
 
     fn descend(&mut self, path: &[usize]) -> &mut Self {
@@ -62,7 +70,42 @@ impl Links {
     }
 }
 
-pub(super) struct Builder<'a> {
+pub(super) struct Tree {
+    pub(super) root: Node,
+    pub(super) links: Links,
+    /// The classes of the file's physics components that belong to none of its nodes.
+    pub(super) strays: Vec<String>,
+}
+
+/// Models are large, and most carry no collider inside. So the tree is built without their nodes,
+/// and once more with those of the models on which physics is mounted.
+pub(super) fn build(
+    document: &Rc<Document>,
+    assets: &Assets,
+    models: &mut Models<'_>,
+) -> Result<Tree, Error> {
+    let top = Object::root_of(document)?;
+    let mut builder = Builder::new(assets, HashMap::new());
+    let mut root = builder.expand(&top, 0)?;
+    if !builder.needed_models.is_empty() {
+        for uuid in builder.needed_models {
+            let prefab = root_of(models.prefab(&uuid)?)?;
+            builder.prefabs.insert(uuid, prefab);
+        }
+        builder = Builder::new(assets, builder.prefabs);
+        root = builder.expand(&top, 0)?;
+    }
+    let unreached = (0..document.len()).filter(|index| !builder.reached.contains(&(0, *index)));
+    let is_physics = |name: &&str| Class::named(name, document.is_from_2x()).is_some();
+    let strays = unreached.map(|index| document.class(index)).filter(is_physics);
+    Ok(Tree { root, strays: strays.map(str::to_owned).collect(), links: builder.links })
+}
+
+fn root_of(file: Option<File>) -> Result<Option<Object>, Error> {
+    file.map(|file| Object::root_of(&Rc::new(Document::new(file)?))).transpose()
+}
+
+struct Builder<'a> {
     assets: &'a Assets,
     prefabs: HashMap<String, Option<Object>>,
     items: usize,
@@ -71,24 +114,19 @@ pub(super) struct Builder<'a> {
     reached: HashSet<Identity>,
     /// For each instance's node, its components by the ids that lead to them.
     inside: HashMap<Identity, HashMap<String, Identity>>,
-    pub(super) links: Links,
+    links: Links,
+    /// The imported models that may have a node on which physics is mounted.
+    needed_models: BTreeSet<String>,
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(assets: &'a Assets) -> Self {
-        let (prefabs, reached, inside, links) = Default::default();
-        Self { assets, prefabs, items: 0, copies: 0, reached, inside, links }
-    }
-
-    /// The physics components of the first file that belong to none of the nodes that were built.
-    pub(super) fn strays<'d>(&self, document: &'d Document) -> Vec<&'d str> {
-        let unreached = (0..document.len()).filter(|index| !self.reached.contains(&(0, *index)));
-        let is_physics = |name: &&str| Class::named(name, document.is_from_2x()).is_some();
-        unreached.map(|index| document.class(index)).filter(is_physics).collect()
+    fn new(assets: &'a Assets, prefabs: HashMap<String, Option<Object>>) -> Self {
+        let (reached, inside, links, needed_models) = Default::default();
+        Self { assets, prefabs, items: 0, copies: 0, reached, inside, links, needed_models }
     }
 
     /// The tree below a file's top node.
-    pub(super) fn expand(&mut self, top: &Object, depth: usize) -> Result<Node, Error> {
+    fn expand(&mut self, top: &Object, depth: usize) -> Result<Node, Error> {
         let node = self.node(top, depth)?;
         let Some(info) = top.link("_prefab")? else { return Ok(node) };
         for link in self.list(&info, "targetOverrides")? {
@@ -131,12 +169,18 @@ impl<'a> Builder<'a> {
             None => {
                 let mut node = self.plain(object, file_id(Some(&info)), depth)?;
                 // An imported model has no physics of its own.
-                if !uuid.contains('@') {
+                if uuid.contains('@') {
+                    node.unread_model = Some(uuid.to_owned());
+                } else {
                     node.gaps.push("a prefab that is not among the assets");
                 }
                 node
             }
         };
+        if uuid.contains('@') {
+            // Older editors gave a model's nodes other ids, and the root's is known.
+            node.id = file_id(Some(&info));
+        }
         match instance {
             Some(instance) => {
                 self.customise(&mut node, object, &instance, depth)?;
@@ -151,18 +195,22 @@ impl<'a> Builder<'a> {
         let components = self.components(object, "_components")?;
         let children = self.nodes(object, "_children", depth)?;
         let (item, gaps) = (Item::new(object.clone()), Vec::new());
-        Ok(Node { item, stand_in: None, children, components, gaps, id, instance: None })
+        Ok(Node {
+            item,
+            stand_in: None,
+            children,
+            components,
+            gaps,
+            id,
+            instance: None,
+            unread_model: None,
+        })
     }
 
     /// The objects in the list `key`. Prefabs within prefabs multiply them, so they are counted.
     fn list(&mut self, owner: &Object, key: &str) -> Result<Vec<Object>, Error> {
         let objects = owner.links(key)?;
-        self.count(objects.len())?;
-        Ok(objects)
-    }
-
-    fn count(&mut self, more: usize) -> Result<(), Error> {
-        self.items += more;
+        self.items += objects.len();
         if self.items > MAX_ITEMS {
             let cause = format!(
                 "the scene is over the limit of {MAX_ITEMS} nodes, components and overrides"
@@ -170,7 +218,7 @@ impl<'a> Builder<'a> {
             let error = Error::new(cause).with_kind(ErrorKind::TooLarge);
             return Err(error.with_help("keep the bodies that matter"));
         }
-        Ok(())
+        Ok(objects)
     }
 
     fn nodes(&mut self, owner: &Object, key: &str, depth: usize) -> Result<Vec<Node>, Error> {
@@ -196,9 +244,7 @@ impl<'a> Builder<'a> {
     /// The root of a new copy of the prefab `uuid`, if that is there.
     fn copy_of_prefab(&mut self, uuid: &str) -> Result<Option<Object>, Error> {
         if !self.prefabs.contains_key(uuid) {
-            let document = self.assets.open(uuid)?.map(Document::new).transpose()?.map(Rc::new);
-            self.prefabs
-                .insert(uuid.to_owned(), document.as_ref().map(Object::root_of).transpose()?);
+            self.prefabs.insert(uuid.to_owned(), root_of(self.assets.open(uuid)?)?);
         }
         self.copies += 1;
         Ok(self.prefabs[uuid].clone().map(|root| Object { copy: self.copies, ..root }))
@@ -244,7 +290,10 @@ impl<'a> Builder<'a> {
             };
             item.overrides.push(change);
         }
-        root.gaps.extend(lost.then_some("physics that is mounted on a missing node"));
+        if lost {
+            root.gaps.push("physics that is mounted on a missing node");
+            root.unread_models(&mut self.needed_models);
+        }
         let components = targets.into_iter().filter_map(|(ids, (path, component))| {
             Some((ids, root.descend(&path).components[component?].item.object.identity()))
         });

@@ -2,12 +2,15 @@
 
 use std::collections::HashSet;
 
+use glam::DVec3;
 use serde_json::Value as Json;
 use substep_base::Error;
 use substep_model::Mesh;
 
 use super::file::{Budget, Found, NO_MESH, check_size, damaged, out_of_memory};
+use super::prefab::{Hierarchy, Node};
 use crate::files::{get, get_text};
+use crate::scene::cocos::pose::{Local, quaternion};
 
 /// Deeper nodes are refused.
 const MAX_DEPTH: u32 = 256;
@@ -18,6 +21,9 @@ pub(super) struct Model {
     scene: ufbx::SceneRoot,
     /// What the editor multiplies the file's lengths by.
     unit: f64,
+    /// What it scales the top nodes by, for the rest of the way to metres.
+    top_scale: f64,
+    is_legacy: bool,
 }
 
 impl Model {
@@ -30,6 +36,9 @@ impl Model {
             ignore_embedded: true,
             skip_skin_vertices: true,
             index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+            // This turns the top nodes, and leaves the vertices as they are.
+            target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+            space_conversion: ufbx::SpaceConversion::AdjustTransforms,
             node_depth_limit: MAX_DEPTH,
             temp_allocator: limited(),
             result_allocator: limited(),
@@ -42,13 +51,37 @@ impl Model {
         budget.spend(scene.metadata.result_memory_used)?;
         let options = get(meta, "userData");
         let option = |key| get(options?, key);
-        let unit = match option("fbx").and_then(|fbx| get_text(fbx, "unitConversion")) {
-            // The older importer, FBX2glTF, takes every length as centimetres, and scales the nodes.
-            _ if option("legacyFbxImporter").is_some_and(|legacy| legacy == true) => 0.01,
-            Some("hierarchy-level" | "disabled") => 1.0,
-            _ => scene.settings.unit_meters,
+        let is_legacy = option("legacyFbxImporter").is_some_and(|legacy| legacy == true);
+        let metres = scene.settings.unit_meters;
+        let (unit, top_scale) = match option("fbx").and_then(|it| get_text(it, "unitConversion")) {
+            // The older importer, FBX2glTF, takes every length as centimetres.
+            _ if is_legacy => (0.01, metres / 0.01),
+            Some("hierarchy-level") => (1.0, metres),
+            Some("disabled") => (1.0, 1.0),
+            _ => (metres, 1.0),
         };
-        Ok(Self { scene, unit })
+        Ok(Self { scene, unit, top_scale, is_legacy })
+    }
+
+    pub(super) fn hierarchy(&self) -> Hierarchy {
+        let index = |node: &ufbx::Node| node.element.typed_id as usize;
+        let node = |node: &ufbx::Node| {
+            let ufbx::Transform { translation: at, rotation: turn, scale } = node.local_transform;
+            let factor = if node.node_depth == 1 { self.top_scale } else { 1.0 };
+            let local = Local {
+                position: DVec3::new(at.x, at.y, at.z) * self.unit * factor,
+                rotation: quaternion([turn.x, turn.y, turn.z, turn.w]),
+                scale: DVec3::new(scale.x, scale.y, scale.z) * factor,
+            };
+            let name = if node.is_root { "RootNode" } else { &node.element.name };
+            let children = node.children.as_ref().iter().map(|child| index(child)).collect();
+            Node { name: name.into(), local, children }
+        };
+        let nodes: Vec<Node> = self.scene.nodes.as_ref().iter().map(|it| node(it)).collect();
+        // Only the older importer keeps the file's own root as a node.
+        let root = index(&self.scene.root_node);
+        let top = if self.is_legacy { vec![root] } else { nodes[root].children.clone() };
+        Hierarchy { nodes, top }
     }
 
     /// The mesh that the editor noted with this index, name and number of triangles. The importers

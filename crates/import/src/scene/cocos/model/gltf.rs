@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use base64::Engine;
+use glam::{DAffine3, DMat4};
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
@@ -15,8 +16,10 @@ use substep_base::{Error, Source, decode, document};
 use substep_model::Mesh;
 
 use super::file::{Budget, Found, NO_MESH, check_size, damaged};
+use super::prefab::{Hierarchy, Node};
 use crate::files::{Folder, parent};
 use crate::scene::cocos::assets::Assets;
+use crate::scene::cocos::pose::{Local, quaternion};
 
 const GLB_HEADER_BYTES: u32 = 12;
 
@@ -71,6 +74,30 @@ impl Model {
             check_size((mesh.vertices.len() + mesh.triangles.len()) as u64)?;
         }
         Ok(Ok(mesh))
+    }
+
+    /// The nodes of the scene at `index`, and its name if the file has several.
+    pub(super) fn hierarchy(&self, index: usize) -> (Hierarchy, Option<String>) {
+        let indices = |nodes: &[Index<_>]| nodes.iter().map(Index::value).collect();
+        let node = |(index, node): (usize, &gltf::json::Node)| Node {
+            name: node.name.clone().unwrap_or_else(|| format!("Node-{index}")),
+            children: indices(node.children.as_deref().unwrap_or_default()),
+            local: match node.matrix {
+                Some(matrix) => {
+                    Local::from_matrix(DAffine3::from_mat4(DMat4::from_cols_array(&widen(matrix))))
+                }
+                None => Local {
+                    position: widen(node.translation.unwrap_or_default()).into(),
+                    rotation: quaternion(widen(node.rotation.unwrap_or_default().0)),
+                    scale: widen(node.scale.unwrap_or([1.0; 3])).into(),
+                },
+            },
+        };
+        let scene = self.root.scenes.get(index);
+        let name = (self.root.scenes.len() > 1)
+            .then(|| scene.and_then(|it| it.name.clone()).unwrap_or(format!("Scene-{index}")));
+        let nodes = self.root.nodes.iter().enumerate().map(node).collect();
+        (Hierarchy { nodes, top: scene.map(|it| indices(&it.nodes)).unwrap_or_default() }, name)
     }
 
     fn append(
@@ -201,6 +228,10 @@ impl Model {
 }
 
 const PACKED: &str = "a mesh collider whose model is compressed, quantized or sparse";
+
+fn widen<const N: usize>(numbers: [f32; N]) -> [f64; N] {
+    numbers.map(f64::from)
+}
 
 fn component_type(accessor: &Accessor) -> Option<ComponentType> {
     match accessor.component_type {

@@ -26,8 +26,8 @@ pub(super) struct Colliders<'a> {
 }
 
 impl<'a> Colliders<'a> {
-    pub(super) fn new(assets: &'a Assets) -> Self {
-        Self { assets, models: Models::new(assets), materials: HashMap::new() }
+    pub(super) fn new(assets: &'a Assets, models: Models<'a>) -> Self {
+        Self { assets, models, materials: HashMap::new() }
     }
 
     /// The collider `item` of the body `name`, unless it has to be left out.
@@ -116,8 +116,12 @@ impl<'a> Colliders<'a> {
                     Err(what) => return Ok(Err(what)),
                 };
                 mesh.vertices.iter_mut().for_each(|it| *it = (DVec3::from(*it) * scale).into());
-                let shape = if item.flag("_convex", false)? { Shape::Convex } else { Shape::Mesh };
-                shape(geometry.add_mesh(mesh).map_err(here)?)
+                if item.flag("_convex", false)? {
+                    mesh.triangles.clear();
+                    Shape::Convex(geometry.add_mesh(mesh).map_err(here)?)
+                } else {
+                    Shape::Mesh(geometry.add_mesh(mesh).map_err(here)?)
+                }
             }
             SolidForm::Terrain => {
                 let Some(uuid) = item.asset("_terrain")? else {
