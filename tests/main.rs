@@ -9,6 +9,7 @@ mod formats;
 mod port;
 mod recordings;
 mod released;
+mod scenes;
 mod show;
 mod support;
 mod users_ci;

@@ -1,8 +1,10 @@
 //! What the targets share.
 
 use std::fs;
+use std::path::Path;
 
-use substep_compat::Stepper;
+use substep_analysis::{builtin_trace, replay};
+use substep_compat::{Profile, Stepper};
 use tempfile::TempDir;
 
 /// A folder with `files`, of which a later one replaces an earlier one of its name.
@@ -22,4 +24,13 @@ pub fn play(mut stepper: Stepper) {
         assert!(!stepper.advance(dt).backlog.is_nan());
     }
     stepper.manual_step(0.02);
+}
+
+/// Whatever scene was read must simulate, or be refused.
+pub fn simulate(path: &Path) {
+    let Ok(scene) = substep_import::scene::read(path) else { return };
+    let mut trace = builtin_trace("steady-60").unwrap();
+    trace.dt.truncate(4);
+    let preset = if scene.planar { "cocos-2d" } else { "cocos" };
+    _ = replay(&Profile::builtin(preset).unwrap(), trace, Some(&scene));
 }

@@ -46,6 +46,7 @@ impl Format {
             {
                 Ok(Self::Cocos)
             }
+            None if extension == "json" && !start.contains("[[body]]") => Ok(Self::Json),
             None => Ok(Self::Toml),
         }
     }

@@ -88,6 +88,20 @@ fn a_gltf_mesh_is_scaled_by_its_collider_and_not_by_its_own_node() {
 }
 
 #[test]
+fn strips_and_fans_become_triangles_and_what_has_none_is_left_out() {
+    let read = |mode: u8| {
+        let primitive = json!({"attributes": {"POSITION": 0}, "mode": mode});
+        read_mesh(&gltf_with("/meshes/0/primitives/0", primitive), "ab@1").unwrap()
+    };
+    assert_eq!(mesh_of(&read(5)).triangles, [[0, 1, 2], [1, 3, 2]]);
+    assert_eq!(mesh_of(&read(6)).triangles, [[0, 1, 2], [0, 2, 3]]);
+    assert_eq!(read(1).left_out, ["a mesh collider without triangles: it"]);
+    // This is how Draco stores its accessors.
+    let compressed = gltf_with("/accessors/0/bufferView", Value::Null);
+    assert!(read_mesh(&compressed, "ab@1").unwrap().left_out[0].contains("compressed"));
+}
+
+#[test]
 fn an_fbx_mesh_is_found_by_its_name_in_the_unit_of_its_importer() {
     let importers = [
         (json!({}), 0.1),

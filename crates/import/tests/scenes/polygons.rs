@@ -64,3 +64,22 @@ fn a_convex_outline_stays_in_one_piece_and_a_line_is_refused() {
         assert!(Polygon::new(line).unwrap_err().message().contains("does not enclose"));
     }
 }
+
+/// A spiral has ears only at its two ends.
+#[test]
+fn the_longest_spiral_is_covered() {
+    const STEP: f64 = 0.1;
+    let radius = |at: usize, width: f64| 5.0 + at as f64 * STEP + width;
+    let corner = |at: usize, width: f64| {
+        let (sin, cos) = (at as f64 * STEP).sin_cos();
+        [radius(at, width) * cos, radius(at, width) * sin]
+    };
+    let side = 0..Polygon::MAX_POINTS / 2;
+    let fan = |width| -> f64 {
+        let triangle = |at| radius(at - 1, width) * radius(at, width) * STEP.sin() / 2.0;
+        side.clone().skip(1).map(triangle).sum()
+    };
+    let outer = side.clone().map(|at| corner(at, 1.0));
+    let inner = side.clone().rev().map(|at| corner(at, 0.0));
+    assert_divided(outer.chain(inner).collect(), fan(1.0) - fan(0.0));
+}

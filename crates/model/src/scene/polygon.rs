@@ -102,11 +102,13 @@ fn convex_parts(points: &[DVec2]) -> Option<Vec<Vec<usize>>> {
         };
         let bend = turn(a, b, c);
         if bend < 0.0 || bend > 0.0 && rest[3..].iter().any(is_inside) {
-            tries += 1;
-            if tries > rest.len() {
-                return None;
+            // A cut makes new ears only beside it, so the search starts just behind it.
+            match tries {
+                0 => rest.rotate_right(2),
+                tries if tries <= rest.len() => rest.rotate_left(1),
+                _ => return None,
             }
-            rest.rotate_left(1);
+            tries += 1;
             continue;
         }
         if bend > 0.0 {

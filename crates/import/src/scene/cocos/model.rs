@@ -64,6 +64,9 @@ impl<'a> Models<'a> {
             }
         };
         let mesh = mesh.map_err(|error| error.in_file(asset.path.display().to_string()))?;
+        if let Ok(mesh) = &mesh {
+            self.budget.spend(size_of_val(&*mesh.vertices) + size_of_val(&*mesh.triangles))?;
+        }
         Ok(mesh.and_then(|mesh| {
             if mesh.triangles.is_empty() {
                 Err("a mesh collider without triangles")

@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use base64::Engine;
 use glam::{DAffine3, DMat4};
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Root};
 use substep_base::{Error, Source, decode, document};
@@ -59,6 +59,12 @@ impl Model {
         let Some(stored) = self.root.meshes.get(index) else { return Ok(Err(NO_MESH)) };
         let mut mesh = Mesh::default();
         for primitive in stored.primitives.clone() {
+            // The engine makes no shape of points and lines.
+            let Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) =
+                primitive.mode
+            else {
+                continue;
+            };
             let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else {
                 continue;
             };
@@ -70,7 +76,7 @@ impl Model {
             if component_type(self.accessor(positions)?) != Some(ComponentType::F32) {
                 return Ok(Err(PACKED));
             }
-            self.append(&primitive, positions, &mut mesh)?;
+            self.append(mode, positions, primitive.indices, &mut mesh)?;
             check_size((mesh.vertices.len() + mesh.triangles.len()) as u64)?;
         }
         Ok(Ok(mesh))
@@ -102,8 +108,9 @@ impl Model {
 
     fn append(
         &self,
-        primitive: &Primitive,
+        mode: Mode,
         positions: Index<Accessor>,
+        indices: Option<Index<Accessor>>,
         mesh: &mut Mesh,
     ) -> Result<(), Error> {
         let first = mesh.vertices.len() as u32;
@@ -114,7 +121,7 @@ impl Model {
         let count = mesh.vertices.len() as u32 - first;
         let little_endian =
             |bytes: &[u8]| bytes.iter().rfold(0, |it, &byte| it << 8 | u32::from(byte));
-        let indices: Vec<u32> = match primitive.indices {
+        let indices: Vec<u32> = match indices {
             Some(indices) => self.elements(indices, Type::Scalar)?.map(little_endian).collect(),
             None => (0..count).collect(),
         };
@@ -123,19 +130,12 @@ impl Model {
         }
         let corners = |at: [usize; 3]| at.map(|at| first + indices[at]);
         let starts = 0..indices.len().saturating_sub(2);
-        match primitive.mode {
-            Valid(Mode::Triangles) => {
-                mesh.triangles.extend(starts.step_by(3).map(|at| corners([at, at + 1, at + 2])));
-            }
-            Valid(Mode::TriangleStrip) => {
-                let triangle = |at| corners([at, at + 1 + at % 2, at + 2 - at % 2]);
-                mesh.triangles.extend(starts.map(triangle));
-            }
-            Valid(Mode::TriangleFan) => {
-                mesh.triangles.extend(starts.map(|at| corners([0, at + 1, at + 2])));
-            }
-            // The engine makes no shape of points and lines.
-            _ => mesh.vertices.truncate(first as usize),
+        if mode == Mode::TriangleStrip {
+            mesh.triangles.extend(starts.map(|at| corners([at, at + 1 + at % 2, at + 2 - at % 2])));
+        } else if mode == Mode::TriangleFan {
+            mesh.triangles.extend(starts.map(|at| corners([0, at + 1, at + 2])));
+        } else {
+            mesh.triangles.extend(starts.step_by(3).map(|at| corners([at, at + 1, at + 2])));
         }
         Ok(())
     }

@@ -11,9 +11,9 @@ use crate::scene::cocos::pose::Local;
 
 /// The editor makes a node's id by hashing its path within this.
 const NAMESPACE: Uuid = uuid::uuid!("8fa06a75-f07a-44d4-82cf-d08c3c986599");
-const MAX_NODES: usize = 100_000;
+const MAX_NODES: usize = 50_000;
 /// It bounds the depth too, so a node that contains itself ends here.
-const MAX_PATH_BYTES: usize = 8192;
+const MAX_PATH_BYTES: usize = 4096;
 
 /// A model's nodes, which refer to each other by their index.
 pub(super) struct Hierarchy {
