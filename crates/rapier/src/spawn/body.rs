@@ -33,36 +33,42 @@ pub(super) fn build(
             colliders.push((collider(piece, part, engine), *part));
         }
     }
+    let start = pose(body.position, body.rotation);
     let mut built =
-        rigid_body(body, engine, shapes.planar)?.pose(pose(body.position, body.rotation));
+        BuiltBody { body: rigid_body(body, engine, shapes.planar)?.pose(start), colliders };
     let mass = body.mass as Real;
-    let total: Real = weights.iter().sum();
-    for ((collider, _), weight) in colliders.iter_mut().zip(&weights) {
-        let share = if total > 0.0 { mass * (weight / total) } else { 0.0 };
-        collider.mass_properties = if share > 0.0 {
-            ColliderMassProps::Mass(share)
-        } else {
-            ColliderMassProps::Density(0.0)
-        };
-    }
-    if total == 0.0 && mass > 0.0 {
-        // With nothing solid to spread its mass over, a body turns like a cube of 1 m.
-        built =
-            built.additional_mass_properties(MassProperties::from_cuboid(mass, Vector::splat(0.5)));
-    }
-    let has_mass = mass.is_normal() && mass > 0.0;
-    let in_range = built.position.is_finite()
-        && colliders.iter().all(|(collider, _)| collider.position.is_finite())
-        && total.is_finite()
+    let needs_no_mass = body.kind != BodyKind::Dynamic && mass == 0.0;
+    let in_range = start.is_finite()
+        && built.colliders.iter().all(|(collider, _)| collider.position.is_finite())
         && weights.iter().all(|weight| *weight >= 0.0)
-        && (has_mass || body.kind != BodyKind::Dynamic && mass == 0.0);
+        && weights.iter().sum::<Real>().is_finite()
+        && ((mass.is_normal() && mass > 0.0) || needs_no_mass);
     if !in_range {
         let cause = format!("the pose, size or mass of `{:.60}` is out of range", body.name);
-        return Err(
-            Error::new(cause).with_help("use finite numbers, and a mass and a size above 0")
-        );
+        let help = "use finite numbers, and a mass and a size above 0";
+        return Err(Error::new(cause).with_help(help));
     }
-    Ok(BuiltBody { body: built, colliders })
+    built.share_out(mass, &weights);
+    Ok(built)
+}
+
+impl BuiltBody {
+    /// Gives each collider a part of `mass`, by its weight beside the others'.
+    fn share_out(&mut self, mass: Real, weights: &[Real]) {
+        let total: Real = weights.iter().sum();
+        for ((collider, _), &weight) in self.colliders.iter_mut().zip(weights) {
+            collider.mass_properties = if weight > 0.0 {
+                ColliderMassProps::Mass(mass * (weight / total))
+            } else {
+                ColliderMassProps::Density(0.0)
+            };
+        }
+        if total == 0.0 && mass > 0.0 {
+            // With nothing solid to spread its mass over, a body turns like a cube of 1 m.
+            let cube = MassProperties::from_cuboid(mass, Vector::splat(0.5));
+            self.body = self.body.clone().additional_mass_properties(cube);
+        }
+    }
 }
 
 fn rigid_body(body: &Body, engine: Defaults, planar: bool) -> Result<RigidBodyBuilder, Error> {
