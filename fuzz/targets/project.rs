@@ -18,6 +18,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         (COCOS, "assets/a.pmtl"),
         (UNITY, "ProjectSettings/TimeManager.asset"),
         (UNITY, "ProjectSettings/DynamicsManager.asset"),
+        (UNITY, "ProjectSettings/Physics2DSettings.asset"),
+        (UNITY, "ProjectSettings/ProjectVersion.txt"),
         (EXPORT, "1.json"),
         (&[], "config.json"),
         (&[], "package.json"),

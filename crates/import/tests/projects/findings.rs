@@ -95,6 +95,9 @@ class Player : MonoBehaviour {
     if (fuel > 0) { fuel -= Time.deltaTime; rb.AddForce(up); } //= Force if
     if (Input.GetKeyDown(KeyCode.E) || Input.GetKey(KeyCode.R)) rb.AddForce(up); //= Force if
     foreach (var body in bodies) body.AddForce(wind * Time.fixedDeltaTime); //= Force
+    var bullet = Instantiate(prefab);
+    Rigidbody shot = bullet.GetComponent<Rigidbody>();
+    shot.AddForce(ahead);
     Boost();
     Fire();
   }
@@ -108,6 +111,26 @@ class Player : MonoBehaviour {
   void Update(float own) { rb.AddForce(up); }
 }"#;
     assert_finds(&UNITY, "Assets/Player.cs", script);
+}
+
+#[test]
+fn a_request_that_is_cleared_and_a_games_own_fixed_update_do_not_follow_the_frames() {
+    let script = "
+class Hero extends Component {
+  update(dt: number) {
+    if (this.wantsJump) this.jump();
+    if (this.wantsDash) this.body.applyImpulse(ahead);
+    this.wantsDash = false;
+    if (this.keys.left) this.moving = true;
+    if (this.moving) this.body.applyForce(left); //= Force if
+    this.moving = false;
+    for (this.left += dt; this.left > STEP; this.left -= STEP) this.fixedUpdate();
+    while (this.due > STEP) { this.due -= STEP; this.body.applyForce(wind); }
+  }
+  jump() { this.wantsJump = false; this.body.applyImpulse(up); }
+  fixedUpdate() { this.body.applyForce(pull); }
+}";
+    assert_finds(&COCOS, "assets/Hero.ts", script);
 }
 
 #[test]

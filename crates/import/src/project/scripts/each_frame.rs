@@ -1,6 +1,7 @@
 //! The pushes and steps that a script makes in every frame.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::Range;
 
 use super::calls::Calls;
 use super::code::Code;
@@ -11,6 +12,9 @@ use super::names::Names;
 
 /// How many calls of one script are looked into. Each costs a search of the code around it.
 const MAX_CALLS: usize = 4096;
+
+/// Parts of the names of calls that bring a new object into the world.
+const SPAWNERS: [&str; 3] = ["instantiate", "spawn", "pool"];
 
 /// A call that the engine's frame leads to.
 pub(super) struct FrameCall {
@@ -34,7 +38,6 @@ pub(super) fn calls<'a>(
     engine: &Calls,
 ) -> HashMap<usize, FrameCall> {
     let functions = Functions::new(code);
-    let guards = Guards { code, names };
     let mut queue = VecDeque::new();
     for function in functions.of_each_frame(engine) {
         let mut time = FrameTime::default();
@@ -62,8 +65,8 @@ pub(super) fn calls<'a>(
                 continue;
             }
             examined += 1;
-            let frequency = guards.around(at, function, frequency);
-            if frequency.once {
+            let frequency = Guards { code, names, function, callee: helper }.around(at, frequency);
+            if frequency.by_event_or_clock {
                 continue;
             }
             match helper {
@@ -71,6 +74,7 @@ pub(super) fn calls<'a>(
                     let time = passed_on(code, &time, at + 1, function);
                     queue.push_back(Visit { function, frequency, time });
                 }
+                None if is_on_new_body(code, names, code.statement_start(at)..at, function, 0) => {}
                 None => {
                     let scaled = time.scales(code, at + 2..code.partner(at + 1));
                     found.insert(at, FrameCall { frequency, scaled });
@@ -93,4 +97,31 @@ fn passed_on<'a>(
         passed.mark(parameter, time.scales(code, argument..code.expression_end(argument)));
     }
     passed
+}
+
+/// Whether the expression in `range` gives what `function` has just spawned. A gun that fires in
+/// every frame still pushes each bullet only once.
+fn is_on_new_body<'a>(
+    code: &Code<'a>,
+    names: &Names<'a>,
+    range: Range<usize>,
+    function: &Function<'a>,
+    depth: usize,
+) -> bool {
+    const MAX_ALIASES: usize = 4;
+    let spawns = |at: usize| {
+        let name = code.text(at).to_ascii_lowercase();
+        matches!(code.text(at + 1), "(" | "<" | ".")
+            && SPAWNERS.iter().any(|part| name.contains(part))
+    };
+    let written = |at: usize| {
+        let write = names.lookup(&[code.text(at)], at)?.0.writes.last()?.at;
+        function.body.contains(&write).then(|| write..code.expression_end(write))
+    };
+    if depth > 0 && code.outermost(range.clone()).any(spawns) {
+        return true;
+    }
+    let mut variables = code.outermost(range).filter(|at| code.before(*at, 1) != ".");
+    let value = variables.find_map(written).filter(|_| depth < MAX_ALIASES);
+    value.is_some_and(|value| is_on_new_body(code, names, value, function, depth + 1))
 }

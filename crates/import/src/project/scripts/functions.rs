@@ -17,7 +17,7 @@ pub(super) const ITERATORS: [&str; 3] = ["forEach", "ForEach", "map"];
 
 pub(super) struct Function<'a> {
     /// Empty for a callback that has none.
-    name: &'a str,
+    pub(super) name: &'a str,
     /// Its first token, which may be `async` or `function`.
     start: usize,
     pub(super) parameters: Vec<&'a str>,

@@ -36,33 +36,37 @@ const PRESSES: [&str; 20] = [
 pub(super) struct Frequency {
     pub(super) conditional: bool,
     pub(super) in_loop: bool,
-    /// It answers a press, or clears the flag or timer that lets it run.
-    pub(super) once: bool,
+    /// It does not follow the frames: it answers a press, clears the flag or timer that lets it
+    /// run, or is paid from the script's own backlog.
+    pub(super) by_event_or_clock: bool,
 }
 
 pub(super) struct Guards<'a> {
     pub(super) code: &'a Code<'a>,
     pub(super) names: &'a Names<'a>,
+    /// The function that holds the call.
+    pub(super) function: &'a Function<'a>,
+    /// The script's own function that is called, which may be the one to clear a flag.
+    pub(super) callee: Option<&'a Function<'a>>,
 }
 
 impl Guards<'_> {
-    /// Adds what `function` puts around token `at` to what its callers did.
-    pub(super) fn around(
-        &self,
-        mut at: usize,
-        function: &Function<'_>,
-        mut found: Frequency,
-    ) -> Frequency {
-        let code = self.code;
+    /// Adds what the function puts around token `at` to what its callers did.
+    pub(super) fn around(&self, mut at: usize, mut found: Frequency) -> Frequency {
+        let Self { code, function, .. } = *self;
         for _ in 0..MAX_DEPTH {
             let open = code.enclosing(at).filter(|open| *open >= function.body.start);
             let first = open.map_or(function.body.start, |open| open + 1);
             let start = code.statement_start(at).max(first);
             self.note_heads(start..at, &mut found);
-            self.note_exits(first..start, function, &mut found);
+            self.note_exits(first..start, &mut found);
             let Some(open) = open else { break };
             at = open;
         }
+        // A game's own `fixedUpdate`, which a clock of the game calls as often as it is due.
+        let is_fixed = |callee: &Function<'_>| callee.name.to_ascii_lowercase().contains("fixed");
+        found.by_event_or_clock |=
+            self.callee.is_some_and(is_fixed) && (found.in_loop || found.conditional);
         found
     }
 
@@ -74,21 +78,27 @@ impl Guards<'_> {
             match code.text(at) {
                 "if" if at + 1 < before.end => {
                     found.conditional = true;
-                    found.once |= self.holds_once(at + 2..code.partner(at + 1), &guarded);
+                    found.by_event_or_clock |=
+                        self.holds_once(at + 2..code.partner(at + 1), &guarded);
                 }
                 "&&" if !matches!(code.before(before.start, 2), "if" | "while") => {
                     found.conditional = true;
-                    found.once |= self.holds_once(before.start..at, &guarded);
+                    found.by_event_or_clock |= self.holds_once(before.start..at, &guarded);
                 }
                 "else" | "switch" | "?" => found.conditional = true,
-                "for" | "foreach" | "while" | "do" => found.in_loop = true,
+                "while" if at + 1 < before.end => {
+                    found.in_loop = true;
+                    found.by_event_or_clock |=
+                        self.is_drained(at + 2..code.partner(at + 1), &guarded);
+                }
+                "for" | "foreach" | "do" => found.in_loop = true,
                 word => found.in_loop |= ITERATORS.contains(&word),
             }
         }
     }
 
     /// `if (...) return;` among the `earlier` statements of a block guards all that follows.
-    fn note_exits(&self, earlier: Range<usize>, function: &Function<'_>, found: &mut Frequency) {
+    fn note_exits(&self, earlier: Range<usize>, found: &mut Frequency) {
         let code = self.code;
         for at in code.outermost(earlier).filter(|at| code.text(*at) == "if") {
             let close = code.partner(at + 1);
@@ -101,8 +111,8 @@ impl Guards<'_> {
                 let negated =
                     |at: usize| code.text(at) == "!" && self.is_press(code.chain_span(at + 1));
                 found.conditional = true;
-                found.once |= code.tokens_of(condition.clone()).any(negated)
-                    || self.is_reset(condition, &(close..function.body.end));
+                found.by_event_or_clock |= code.tokens_of(condition.clone()).any(negated)
+                    || self.is_reset(condition, &(close..self.function.body.end));
             }
         }
     }
@@ -147,8 +157,29 @@ impl Guards<'_> {
             ("-=", _) => is_of_time(code.text(at)),
             _ => false,
         };
-        let mut words = code.tokens_of(guarded.clone()).filter(|at| code.is(*at, Kind::Word));
-        words.any(|at| resets(at) && tested.contains(&code.text(at)))
+        let callee = self.callee.map_or(0..0, |callee| callee.body.clone());
+        let mut tokens = code.tokens_of(guarded.clone()).chain(code.tokens_of(callee));
+        tokens.any(|at| code.is(at, Kind::Word) && resets(at) && tested.contains(&code.text(at)))
+            || self.is_cleared_afterwards(&tested, guarded.end)
+    }
+
+    /// Whether the function clears a `tested` flag after token `from`, and never raises it.
+    fn is_cleared_afterwards(&self, tested: &[&str], from: usize) -> bool {
+        let (code, body) = (self.code, &self.function.body);
+        let gets = |at: usize, value: &str| code.text(at + 1) == "=" && code.text(at + 2) == value;
+        let mut cleared = code.tokens_of(from..body.end).filter(|at| gets(*at, "false"));
+        cleared.find(|at| tested.contains(&code.text(*at))).is_some_and(|flag| {
+            let raises = |at: usize| code.text(at) == code.text(flag) && gets(at, "true");
+            !code.tokens_of(body.clone()).any(raises)
+        })
+    }
+
+    /// Whether the `guarded` loop takes from what its `condition` tests.
+    fn is_drained(&self, condition: Range<usize>, guarded: &Range<usize>) -> bool {
+        let code = self.code;
+        let tested: Vec<&str> = code.tokens_of(condition).map(|at| code.text(at)).collect();
+        code.tokens_of(guarded.clone())
+            .any(|at| code.text(at + 1) == "-=" && tested.contains(&code.text(at)))
     }
 }
 
