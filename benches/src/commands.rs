@@ -56,6 +56,25 @@ pub fn capture() {
         let [ours, theirs, ratio] = compare(7, diff, || assert!(bare_pass(&path, column) > 0.0));
         println!("{name:20} {ours:6.2} s {theirs:7.2} s {ratio:6.2}x {:5.0} MB", memory / 1e6);
     }
+    record(folder.path());
+    let of_diff = substep(folder.path(), "diff cocos galacean --trace capture.csv");
+    println!("\n{:46} memory  beside diff", "10M frames");
+    for line in [
+        "run cocos --trace capture.csv",
+        "run cocos --trace capture.csv --format json",
+        "check cocos --trace capture.csv",
+        "verify unity run.json",
+    ] {
+        let memory = substep(folder.path(), line);
+        println!("{line:46} {:3.0} MB {:11.2}x", memory / 1e6, memory / of_diff);
+    }
+}
+
+/// Writes `run.json`, a recording of the folder's `capture.csv`.
+fn record(folder: &Path) {
+    let mut command = Command::new(std::env::current_exe().unwrap().with_file_name("substep"));
+    command.args("run unity --trace capture.csv --format json".split(' ')).current_dir(folder);
+    command.stdout(File::create(folder.join("run.json")).unwrap()).output().unwrap();
 }
 
 /// `scale` times 100,000 frames, 100 bodies and 1,000 scripts.
@@ -67,9 +86,7 @@ fn inputs(scale: usize) -> TempDir {
         fs::write(path, text).unwrap();
     };
     write_capture(&folder.path().join("capture.csv"), PRESENTMON, scale * 100_000);
-    let mut recording = Command::new(std::env::current_exe().unwrap().with_file_name("substep"));
-    recording.args("run unity --trace capture.csv --format json".split(' ')).current_dir(&folder);
-    recording.stdout(File::create(folder.path().join("run.json")).unwrap()).output().unwrap();
+    record(folder.path());
 
     let ball = |n: usize| {
         format!(
