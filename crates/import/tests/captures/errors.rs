@@ -83,6 +83,7 @@ fn a_stray_number_in_other_text_is_no_capture() {
         "No process found for pid 16000\n",
         "Starting 1 game\nLoading 2 levels\nDone in 17 s\n",
         "name,game\nbuild,16\n",
+        "Average FPS,58.2\nLowest FPS,45\nHighest FPS,62\n",
         "The log is empty.\n\n16\nTry again later.\n",
     ] {
         assert!(refused(file, "").starts_with("found no frame times"), "{file}");

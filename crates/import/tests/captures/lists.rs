@@ -66,6 +66,7 @@ fn a_header_names_the_column_and_the_unit() {
         "frame,ms\n0,16.5\n1,20\n2,16\n",
         "Frame time, ms\n16,5\n20,0\n16,0\n",
         "Rows,3\nscene,dt\nmenu,16.5\nmenu,20\nmenu,16\n\n",
+        "dt: 16.5\ndt: 20\ndt: 16\n",
         "16.5, 20, 16\n",
         "16.5,\n20,\n16,\n",
         "16.5ms\n20000µs\n0.016s\n",
@@ -82,7 +83,10 @@ fn the_header_tells_how_many_columns_there_are() {
     {
         clean(file, "", &[33.0, 34.0, 33.0]);
     }
-    for header in ["frametime,ms", "Frame time, ms", "My game, second run\ndt", "dt"] {
+    clean("Frame, ms\n100,33\n102,34\n104,33\n", "", &[33.0, 34.0, 33.0]);
+    clean("frame,ms\n0,33\n", "", &[33.0]);
+    clean("frame dt\n0 165\n1 170\n2 165\n", "", &[165.0, 170.0, 165.0]);
+    for header in ["frametime,ms", "#run,fast", "Frame time, ms", "My game, second run\ndt", "dt"] {
         clean(format!("{header}\n16,75\n33,25\n16,5\n"), "", &[16.75, 33.25, 16.5]);
     }
 }

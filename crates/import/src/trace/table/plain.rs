@@ -1,5 +1,7 @@
 //! The delimiter and the header of a list, or of a table that someone's own logger wrote.
 
+use std::collections::HashSet;
+
 use super::row::{BLANKS, Line, NO_DELIMITER, is_comment, lines};
 use crate::trace::names::{self, Role};
 use crate::trace::notation::{is_missing, is_number};
@@ -47,11 +49,7 @@ pub(super) fn find(text: &Text<'_>, column: Option<&str>) -> Option<Plain> {
         return Some(with_header(header));
     }
     let first = &lines[first?];
-    // A stray number in other text is no capture.
-    let rows = lines.iter().filter(|line| is_row(line)).count();
-    let others = lines.iter().filter(|line| !is_row(line) && !is_comment(line.text)).count();
-    let is_prose = has_words && (delimiter == BLANKS || rows == 1);
-    if column.is_none() && rows < CONVINCING && (is_prose || others >= rows) {
+    if column.is_none() && is_other_text(&lines, &shape) {
         return None;
     }
     let above = || above.iter().filter(|line| !line.text.starts_with(b"```"));
@@ -67,6 +65,19 @@ pub(super) fn find(text: &Text<'_>, column: Option<&str>) -> Option<Plain> {
         }
         _ => Plain { delimiter, names: Vec::new(), start: first.start, has_odd_title },
     })
+}
+
+/// Whether the numbers are strays in some other text, or a list of named figures, and not a log.
+fn is_other_text(lines: &[Line<'_>], shape: &[bool]) -> bool {
+    let lines = lines.iter().filter(|line| !is_comment(line.text));
+    let (rows, others): (Vec<_>, Vec<_>) = lines.partition(|line| has_shape(line, shape));
+    let is_header = |line: &Line<'_>| line.cells.iter().any(|name| names::role(name).is_some());
+    let strangers = others.iter().filter(|line| !is_header(line)).count();
+    // A log repeats its words from row to row.
+    let words = |row: &&Line<'_>| row.cells.concat().replace(|c: char| !c.is_alphabetic(), "");
+    let wordings: HashSet<String> = rows.iter().map(words).collect();
+    let all_differ = shape.contains(&false) && 4 * wordings.len() > 3 * rows.len();
+    all_differ || (rows.len() < CONVINCING && strangers >= rows.len())
 }
 
 fn has_digit(line: &Line<'_>) -> bool {
@@ -109,38 +120,46 @@ fn delimiter(text: &Text<'_>) -> u8 {
     };
     // `12,5` and `1 234` are single numbers, unless the file shows otherwise.
     if are_most(&rows(NO_DELIMITER), &|line| !is_words(line)) {
-        return if commas_part_cells(text) { b',' } else { NO_DELIMITER };
+        let mut marks = [b',', BLANKS].into_iter();
+        return marks.find(|&mark| parts_cells(text, mark)).unwrap_or(NO_DELIMITER);
     }
     [b'\t', b';', b',', BLANKS].into_iter().find(parts).unwrap_or(NO_DELIMITER)
 }
 
-/// Whether rows such as `1,16` are two cells, and not a number with a decimal comma.
-fn commas_part_cells(text: &Text<'_>) -> bool {
-    let lines: Vec<Line<'_>> = lines(text, 0, b',').take(LINES).collect();
-    let is_row = |line: &&Line<'_>| line.cells.iter().all(|cell| is_number(cell));
-    let rows: Vec<&Line<'_>> = lines.iter().filter(is_row).collect();
+/// Whether rows such as `1,16` or `1 165` are two cells, and not one number with that `mark` in it.
+fn parts_cells(text: &Text<'_>, mark: u8) -> bool {
+    let lines: Vec<Line<'_>> = lines(text, 0, mark).take(LINES).collect();
+    let is_row =
+        |line: &&Line<'_>| !line.cells.is_empty() && line.cells.iter().all(|cell| is_number(cell));
+    let mut rows: Vec<&Line<'_>> = lines.iter().filter(is_row).collect();
     // The last row may be cut short.
-    let whole_rows = &rows[..rows.len().saturating_sub(1).max(1).min(rows.len())];
-    if whole_rows.is_empty() || whole_rows.iter().any(|row| !row.text.contains(&b',')) {
+    rows.truncate(rows.len().max(2) - 1);
+    if rows.is_empty() || rows.iter().any(|row| !row.text.contains(&mark)) {
         return false;
+    }
+    let counts: Vec<u32> = rows.iter().filter_map(|row| row.cells[0].parse().ok()).collect();
+    let are_numbered = counts.len() > 1
+        && counts.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+        && (counts[0] <= 1 || counts.len() >= CONVINCING);
+    if are_numbered || mark == BLANKS {
+        return are_numbered;
     }
     let is_no_number = |row: &&Line<'_>| {
         row.text.ends_with(b",") || !is_number(&String::from_utf8_lossy(row.text))
     };
-    let counts: Vec<u32> = whole_rows.iter().filter_map(|row| row.cells[0].parse().ok()).collect();
-    let are_numbered = counts.len() > 1
-        && counts.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
-        && (counts[0] <= 1 || counts.len() >= CONVINCING);
+    let counts_rise = counts.len() > 1 && counts.is_sorted_by(|a, b| a < b);
     let mut above = lines.iter().take_while(|line| line.start < rows[0].start);
-    are_numbered || whole_rows.iter().any(is_no_number) || above.any(heads_two_columns)
+    rows.iter().any(is_no_number) || above.any(|line| heads_two_columns(line, counts_rise))
 }
 
 /// `frame,ms` and `time, dt` head two columns. `Frame time, ms` heads one, and a title none.
-fn heads_two_columns(line: &Line<'_>) -> bool {
+/// `Frame, ms` heads two if the numbers before the commas rise, as frames' numbers do.
+fn heads_two_columns(line: &Line<'_>, counts_rise: bool) -> bool {
     let [first, second] = &line.cells[..] else { return false };
-    let is_phrase = memchr::memmem::find(line.text, b", ").is_some();
+    let is_phrase = is_comment(line.text) || memchr::memmem::find(line.text, b", ").is_some();
     is_words(line)
         && match names::unit(second) {
+            Some(_) if names::fold(first) == "frame" && counts_rise => true,
             Some(_) => !is_phrase && names::role(first) != Some(Role::Duration),
             None => !is_phrase || names::role(second).is_some(),
         }
