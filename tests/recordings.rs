@@ -1,5 +1,8 @@
 //! The presets against what real engines did.
 
+use std::collections::BTreeMap;
+use std::path::Path;
+
 use serde_json::json;
 
 use crate::support::{Folder, entries, quoted, read_json, repository, setup, substep};
@@ -79,4 +82,46 @@ fn a_negative_frame_is_flagged_with_a_warning() {
     assert!(ran.stderr.contains("warning: 1 frame with a negative"));
     let run = ran.json();
     assert_eq!((&run["steps"], &run["invalid"]), (&json!([1, 0, 1]), &json!([1])));
+}
+
+/// The recordings of contacts that are not held; `docs/fidelity.md` gives the reasons.
+const MISSED: [&str; 4] = [
+    "cocos-bullet-shapes/path-plane-box-dropped",
+    "cocos-bullet-shapes/roll-cylinder-side-free",
+    "cocos-bullet-shapes/slope-cylinder-side-plane",
+    "cocos-cannon/rest-stack",
+];
+
+#[test]
+fn contacts_feel_as_recorded_and_the_docs_state_the_share() {
+    let page = std::fs::read_to_string(repository().join("docs/fidelity.md")).unwrap();
+    let mut missed = Vec::new();
+    for folder in entries("tests/data/contacts") {
+        let name = folder.file_name().unwrap().to_str().unwrap();
+        let preset = read_json(&entries(&folder)[0])["preset"].clone();
+        let verdicts =
+            substep(&format!("verify {preset} {} --format json", quoted(&folder))).json();
+        let mut kinds = BTreeMap::<_, [usize; 2]>::new();
+        for case in
+            verdicts["recordings"].as_array().unwrap().iter().filter(|it| it["chaotic"] != true)
+        {
+            let [held, all] = kinds.entry(case["kind"].as_str().unwrap()).or_default();
+            *all += 1;
+            if case["ok"] == true {
+                *held += 1;
+            } else {
+                let file = Path::new(case["file"].as_str().unwrap());
+                missed.push(format!("{name}/{}", file.file_stem().unwrap().display()));
+            }
+        }
+        let [held, all] = [0, 1].map(|part| kinds.values().map(|it| it[part]).sum::<usize>());
+        let by_kind: Vec<_> =
+            kinds.iter().map(|(kind, [held, all])| format!("{kind} {held}/{all}")).collect();
+        let row = format!("| `{name}` | {held} of {all} | {} |", by_kind.join(", "));
+        assert!(
+            page.contains(&row),
+            "docs/fidelity.md lacks the row\n{row}\nmissed so far: {missed:?}"
+        );
+    }
+    assert_eq!(missed, MISSED);
 }

@@ -23,6 +23,11 @@ pub enum Form {
 }
 
 impl Form {
+    /// Whether it can roll.
+    pub(crate) fn is_round(self) -> bool {
+        matches!(self, Self::Ball | Self::Capsule | Self::Cylinder | Self::Cone)
+    }
+
     /// Whether it has a volume that an engine can work out an inertia from.
     pub(crate) fn is_solid(self) -> bool {
         !matches!(self, Self::Mesh | Self::Plane)

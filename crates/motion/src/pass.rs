@@ -2,18 +2,26 @@
 //!
 //! The pass is no physics engine: it finds no contacts, and owns no bodies. It takes each group of
 //! touching bodies in which anything rolls, slides, spins or arrives, and works out their velocities
-//! anew from those of their free flight. A group at rest stays with the host, since all engines
-//! agree on it, and the host's solver keeps a stack stiller than ten sweeps can.
+//! anew from those of their free flight. Three kinds of group stay with the host:
+//!
+//! - one at rest, since all engines agree on it;
+//! - one in which a dynamic body lies on another. Ten sweeps that start afresh in each step do not
+//!   carry a load down a stack, so it would creep and fall, where the host's solver keeps it still;
+//! - one that pushes a body which the host's joints hold, since that body has had the host's push.
+//!
+//! In the last two, round shapes still get their rolling friction.
 
 mod groups;
 mod input;
-mod jointed;
+mod rolling;
 mod rows;
 mod solver;
 
 pub use input::{Mover, Point, Surface, Touch};
 
-use crate::{Bodies, Velocity};
+use glam::Vec3;
+
+use crate::{Bodies, RollingModel, Velocity};
 use groups::Groups;
 use rows::Laws;
 use solver::Solver;
@@ -38,6 +46,8 @@ pub struct ContactPass {
     groups: Groups,
     solver: Solver,
     corrections: Vec<Correction>,
+    /// The movers whose spin alone was changed.
+    resisted: Vec<usize>,
 }
 
 impl ContactPass {
@@ -70,10 +80,19 @@ impl ContactPass {
     /// strength of the world's.
     pub fn run(&mut self, rules: &Bodies, step: f32, gravity: f32) -> &[Correction] {
         self.corrections.clear();
+        self.resisted.clear();
         let laws = Laws { rules, step, gravity };
         for group in self.groups.of(&self.movers, &self.touches) {
             let touches = group.iter().map(|member| &self.touches[member.touch]);
             if touches.clone().all(|touch| touch.is_at_rest(&self.movers)) {
+                continue;
+            }
+            if touches.clone().any(|touch| touch.stays_with_host(&self.movers, gravity * step)) {
+                if rules.contacts.rolling_model != RollingModel::None {
+                    touches.for_each(|touch| {
+                        resist(rules, touch, &mut self.movers, &mut self.resisted)
+                    });
+                }
                 continue;
             }
             self.solver.clear(self.movers.len());
@@ -90,5 +109,22 @@ impl ContactPass {
             }));
         }
         &self.corrections
+    }
+
+    /// After [`run`](Self::run), the movers that stay with the host but for their rolling friction,
+    /// each with its new spin. One may come several times.
+    pub fn resisted_spins(&self) -> impl Iterator<Item = (usize, Vec3)> {
+        self.resisted.iter().map(|&number| (number, self.movers[number].solved.angular))
+    }
+}
+
+fn resist(rules: &Bodies, touch: &Touch, movers: &mut [Mover], resisted: &mut Vec<usize>) {
+    for side in 0..2 {
+        let (own, other) = (touch.movers[side], touch.movers[1 - side]);
+        if movers[own].is_dynamic() && touch.surfaces[side].form.is_round() {
+            let other_spin = movers[other].solved.angular;
+            movers[own].solved.angular = rules.resist_rolling(touch, &movers[own], other_spin);
+            resisted.push(own);
+        }
     }
 }

@@ -28,3 +28,7 @@ impl Driver {
         }
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/contacts.md")]
+struct Guide;

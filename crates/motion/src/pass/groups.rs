@@ -17,11 +17,11 @@ pub(super) struct Member {
 
 impl Groups {
     /// The touches of each group, in the order in which they were added.
-    pub(super) fn of(
-        &mut self,
+    pub(super) fn of<'a>(
+        &'a mut self,
         movers: &[Mover],
         touches: &[Touch],
-    ) -> impl Iterator<Item = &[Member]> {
+    ) -> impl Iterator<Item = &'a [Member]> + use<'a> {
         self.links.clear();
         self.links.extend(0..movers.len());
         for touch in touches {

@@ -9,6 +9,10 @@ use crate::{Flight, Form, Frictions, Velocity};
 const STOPPED: f32 = 0.003;
 /// Points that met slower than this made no impact. No engine bounces at such a speed.
 const GENTLE: f32 = 0.05;
+/// A body that meets another slower than this lies on it. It is the speed of a fall from 5 mm.
+const LYING: f32 = 0.3;
+/// A contact carries a body if at least this share of gravity acts along its normal.
+const CARRYING: f32 = 0.2;
 /// A relative spin counts as the speed that it has at this many metres.
 const SPIN_ARM: f32 = 0.25;
 
@@ -32,7 +36,7 @@ impl Mover {
     pub const FIXED: Self = Self::driven(Velocity::ZERO, Velocity::ZERO);
 
     /// A body that the pass must not move: a kinematic one, or one that the host's joints hold. It
-    /// came at `start`, and the host left it at `solved`.
+    /// came at `start`, and the host left it at `solved`. For a kinematic body the two are equal.
     pub const fn driven(start: Velocity, solved: Velocity) -> Self {
         Self {
             inverse_mass: Vec3::ZERO,
@@ -117,6 +121,26 @@ impl Touch {
     #[inline]
     pub(super) fn points(&self) -> &[Point] {
         &self.points[..self.count]
+    }
+
+    /// Whether one dynamic body lies on another here, or pushes one that the pass must not move.
+    /// `fall` is the speed that gravity adds in a step.
+    #[inline]
+    pub(super) fn stays_with_host(&self, movers: &[Mover], fall: f32) -> bool {
+        let [a, b] = self.movers.map(|number| &movers[number]);
+        let mut pressed = self.points().iter().filter(|point| point.impulse > 0.0);
+        if !(a.is_dynamic() && b.is_dynamic()) {
+            let gave_way =
+                |mover: &Mover| !mover.is_dynamic() && mover.flight.start != mover.solved;
+            return (gave_way(a) || gave_way(b)) && pressed.next().is_some();
+        }
+        let weighs = |Mover { flight, .. }: &Mover| {
+            (flight.free.linear - flight.start.linear).dot(self.normal).abs() > CARRYING * fall
+        };
+        let approach = |point: &Point| {
+            (a.flight.start.at(point.arms[0]) - b.flight.start.at(point.arms[1])).dot(self.normal)
+        };
+        fall > 0.0 && weighs(a) && weighs(b) && pressed.any(|point| approach(point) < LYING)
     }
 
     /// Whether the two came together gently, and the host has stopped them.

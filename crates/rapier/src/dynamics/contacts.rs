@@ -62,14 +62,8 @@ impl Contacts {
                 records.entry(handle).corrected = reader.resisted_spin(handle).map(Corrected::Spin);
                 continue;
             }
-            if !self.group.gather(&reader, handle) {
-                continue;
-            }
-            for (body, correction) in self.group.solve(rules, step, sets.gravity.length()) {
-                records.entry(body).corrected = Some(Corrected::Whole {
-                    velocity: correction.velocity,
-                    travel: correction.travel,
-                });
+            if self.group.gather(&reader, handle) {
+                self.group.solve(rules, step, sets.gravity.length(), records);
             }
         }
     }

@@ -79,7 +79,7 @@ pub(super) enum Corrected {
         velocity: Velocity,
         travel: Velocity,
     },
-    /// Only rolling friction reaches a jointed body.
+    /// Only rolling friction reaches a body on a joint or in a pile.
     Spin(Vector),
 }
 

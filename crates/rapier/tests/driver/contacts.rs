@@ -1,5 +1,10 @@
 //! Contacts stay sound under every preset. Boxes are 1 m cubes, and no body is damped.
 
+mod bodies;
+mod games_own;
+mod piles;
+mod rules;
+
 use rapier3d::prelude::*;
 use substep_compat::Profile;
 

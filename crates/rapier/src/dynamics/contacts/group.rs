@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 use substep_motion::{Bodies, ContactPass, Continuous, Correction, Mover};
 
 use super::reader::Reader;
+use crate::dynamics::record::{Corrected, Record};
 use crate::dynamics::sets::solved_manifolds;
 use crate::per_body::PerBody;
 
@@ -61,13 +62,23 @@ impl Group {
         is_plain
     }
 
+    /// Solves the group, and notes what came of it in its bodies' records.
     pub(super) fn solve(
         &mut self,
         rules: &Bodies,
         step: Real,
         gravity: Real,
-    ) -> impl Iterator<Item = (RigidBodyHandle, &Correction)> {
-        self.pass.run(rules, step, gravity).iter().map(|found| (self.members[found.mover].0, found))
+        records: &mut PerBody<Record>,
+    ) {
+        let mut note = |mover: usize, corrected| {
+            records.entry(self.members[mover].0).corrected = Some(corrected)
+        };
+        for &Correction { mover, velocity, travel } in self.pass.run(rules, step, gravity) {
+            note(mover, Corrected::Whole { velocity, travel });
+        }
+        for (mover, spin) in self.pass.resisted_spins() {
+            note(mover, Corrected::Spin(spin));
+        }
     }
 
     #[inline]

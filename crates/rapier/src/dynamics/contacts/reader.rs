@@ -39,8 +39,10 @@ impl Reader<'_> {
             && (body.is_ccd_enabled() || self.rules.continuous != Continuous::Off);
         match record.role {
             Role::Free if !was_swept => Some((self.free_mover(body, record), true)),
-            Role::Free | Role::Jointed => Some((Mover::driven(record.flight.start, solved), false)),
-            Role::Driven | Role::Link => Some((Mover::driven(solved, solved), false)),
+            Role::Free | Role::Jointed | Role::Link => {
+                Some((Mover::driven(record.flight.start, solved), false))
+            }
+            Role::Driven => Some((Mover::driven(solved, solved), false)),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Rolling friction for a body that the host's joints hold, and that the pass therefore leaves alone.
+//! Rolling friction for a body whose contacts stay with the host: one on a joint, or in a pile.
 
 use glam::Vec3;
 
@@ -22,7 +22,10 @@ impl Bodies {
             let response = mover.inverse_inertia * (axis * mover.turns) * mover.turns;
             let (ease, most) = (response.dot(axis), friction * load);
             if ease > 0.0 {
-                spin -= response * ((spin - other_spin).dot(axis) / ease).min(most).max(-most);
+                // Nothing balances this impulse, so it may only ever take spin away.
+                let own = spin.dot(axis);
+                let excess = (own - other_spin.dot(axis)).min(own.max(0.0)).max(own.min(0.0));
+                spin -= response * (excess / ease).min(most).max(-most);
             }
         }
         spin
