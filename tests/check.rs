@@ -1,15 +1,26 @@
 //! What `check` finds.
 
+mod causes;
+pub(crate) mod mends;
+pub(crate) mod scripts;
+
 use insta::assert_snapshot;
 use serde_json::{Value as Json, json};
 use strum::VariantNames;
 use substep_analysis::Hazard;
-use substep_compat::Profile;
 
 use crate::support::{Folder, each, entries, quoted, read_json, repository, setup, substep};
 
 fn findings(arguments: &str) -> Json {
     substep(&format!("check {arguments} --format json")).json()["findings"].take()
+}
+
+/// The finding `id`, which must be there.
+#[track_caller]
+fn finding(arguments: &str, id: &str) -> Json {
+    let all = findings(arguments);
+    let found = all.as_array().unwrap().iter().find(|finding| finding["id"] == id);
+    found.unwrap_or_else(|| panic!("no {id} in {all}")).clone()
 }
 
 fn finds(arguments: &str, id: &str) -> bool {
@@ -52,33 +63,6 @@ fn a_healthy_setup_is_quiet() {
     }
 }
 
-#[test]
-fn every_offered_setting_removes_its_hazard() {
-    let mut offered = 0;
-    for preset in Profile::builtin_names() {
-        for options in
-            ["", "--trace steady-8", "--trace hitch", "--step-cost 25ms --trace steady-60"]
-        {
-            for finding in findings(&format!("{preset} {options}")).as_array().unwrap() {
-                let mends = finding["mends"].as_array().unwrap();
-                assert!(!mends.is_empty(), "{finding}");
-                for mend in mends.iter().filter(|mend| mend["replayed"] == true) {
-                    let changes = mend["settings"].as_array().unwrap().iter();
-                    let changes =
-                        changes.map(|it| (it["setting"].as_str().unwrap(), it["value"].clone()));
-                    let mended = format!("{} {options}", setup(preset, &changes.collect()));
-                    assert!(
-                        !finds(&mended, finding["id"].as_str().unwrap()),
-                        "{mended}: {finding}"
-                    );
-                    offered += 1;
-                }
-            }
-        }
-    }
-    assert!(offered > 30, "{offered}");
-}
-
 /// Each hazard that the cases leave out, where it must fire and where it must not.
 #[test]
 fn the_rules_that_need_options_or_other_engines() {
@@ -102,6 +86,18 @@ fn the_rules_that_need_options_or_other_engines() {
             "godot,physics_interpolation=true,physics_jitter_fix=1",
             "godot,physics_jitter_fix=1",
         ),
+        ("long-steps", "godot,time_scale=10 --display 60", "godot,time_scale=2 --display 60"),
+        ("long-steps", "unity,fixedDeltaTime=0.1", "unity,timeScale=10"),
+        ("long-steps", "babylon --trace steady-12", "babylon --trace hitch"),
+        ("variable-step", "unreal --trace steady-30", "unreal,bTickPhysicsAsync=true"),
+        ("variable-step", "unity,simulationMode=Update", "unreal,bSubstepping=true"),
+        ("uneven-frames", "cocos --display 90", "cocos --display 120"),
+        ("uneven-frames", "godot,max_fps=60 --display 144", "godot --display 144"),
+        ("uneven-frames", "cocos,frameRate=45 --display 60", "cocos --display 90 --interpolates"),
+        ("no-steps", "cocos,maxSubSteps=0", "cocos --trace pause"),
+        ("no-steps", "unity,timeScale=0", "unity,timeScale=0.01"),
+        ("rate-beat", "galacean --display 165", "galacean --display 240"),
+        ("dead-setting", "galacean,targetFrameRate=30", "galacean,targetFrameRate=30,vSyncCount=0"),
         ("wrong-unit", "unity,fixedDeltaTime=50", "unity,fixedDeltaTime=0.001"),
     ] {
         assert!(finds(fires, id), "{id}: {fires}");
@@ -121,6 +117,23 @@ fn only_an_error_fails_unless_deny_or_allow_say_otherwise() {
         ("galacean --deny warning --allow rate-beat,boundary-jitter", 0),
     ] {
         assert_eq!(Folder::new().run(&format!("check {arguments}")).status, status, "{arguments}");
+    }
+}
+
+#[test]
+fn a_caveat_is_repeated_where_it_bears_on_the_answer() {
+    let folder = Folder::with(&[("short.json", r#"{"dt": [0.02, 0.02, 0.02]}"#)]);
+    let caveats = |arguments| {
+        folder.run(&format!("check {arguments} --format json")).json()["caveats"].to_string()
+    };
+    for (word, bears, does_not) in [
+        ("`timeScale`", "unity,timeScale=2", "unity,fixedDeltaTime=0.01"),
+        ("real time", "cannon-es --step-cost 20ms", "cannon-es"),
+        ("no recording", "unreal", "godot"),
+        ("too short", "cocos --trace short.json", "cocos --trace hitch"),
+    ] {
+        assert!(caveats(bears).contains(word), "{bears}");
+        assert!(!caveats(does_not).contains(word), "{does_not}");
     }
 }
 

@@ -1,26 +1,137 @@
 //! What `port` says to set.
 
+mod bodies;
+mod routes;
+
 use insta::assert_snapshot;
-use serde_json::json;
-use substep_analysis::{builtin_trace, builtin_trace_names, port, replay};
+use serde_json::{Value as Json, json};
+use substep_analysis::{Check, Hazard, Port, Severity, port, replay};
 use substep_compat::Profile;
 
-use crate::support::{Folder, substep};
+use crate::check::mends::{played, unseen_frames};
+use crate::check::scripts::cocos_game;
+use crate::support::{Folder, quoted, repository, substep};
 
-#[test]
-fn cocos_to_the_rfc_sets_the_cap() {
-    let ported = substep("port cocos --to galacean-rfc --format json").json();
-    assert_eq!(ported["settings"], json!({ "maxSubSteps": 1, "gravity": [0, -10, 0] }));
+fn ported(arguments: &str) -> Json {
+    substep(&format!("port {arguments} --format json")).json()
+}
+
+fn marbles() -> String {
+    quoted(&repository().join("examples/cocos-marbles"))
 }
 
 #[test]
 fn cocos_to_galacean_is_inexact() {
-    let ported = substep("port cocos --to galacean --format json").json();
-    assert_eq!(
-        (&ported["exact"], &ported["settings"]["maximumDeltaTime"]),
-        (&json!(false), &json!(1.0 / 60.0))
-    );
     assert_snapshot!(substep("port cocos --to galacean").exits(0));
+}
+
+#[test]
+fn a_setting_for_the_same_thing_is_carried_over() {
+    for (arguments, expected) in [
+        (
+            "cocos,maxSubSteps=4,fixedTimeStep=0.01 --to galacean-rfc",
+            json!({ "maxSubSteps": 4, "fixedTimeStep": 0.01, "maximumDeltaTime": null }),
+        ),
+        (
+            "cocos,fixedTimeStep=1/30 --to godot",
+            json!({ "physics_ticks_per_second": 30, "max_physics_steps_per_frame": 1 }),
+        ),
+        ("unity,timeScale=0.5 --to phaser-arcade", json!({ "fps": 50, "timeScale": 2 })),
+        ("phaser-arcade,timeScale=4 --to unity", json!({ "timeScale": 0.25 })),
+        (
+            "playcanvas,rigidbody.timeScale=0.5 --to bevy",
+            json!({ "relative_speed": 0.5, "max_delta": 0.1 }),
+        ),
+        ("playcanvas --to godot", json!({ "physics_interpolation": true })),
+        ("unity --to babylon", json!({ "subTimeStep": 20 })),
+        ("babylon --to unity", json!({ "simulationMode": "Update" })),
+        ("unreal --to playcanvas", json!({ "rigidbody.maxSubSteps": 0 })),
+        ("cocos --to cocos-2.4", json!({ "enabledAccumulator": true })),
+    ] {
+        let settings = ported(arguments)["settings"].take();
+        for (name, value) in expected.as_object().unwrap() {
+            assert_eq!(&settings[name], value, "{arguments}: {settings}");
+        }
+    }
+}
+
+#[test]
+fn the_frame_limit_is_carried_over() {
+    for (arguments, expected) in [
+        ("cocos --to galacean", json!({ "vSyncCount": 0, "targetFrameRate": null })),
+        ("cocos,frameRate=30 --to galacean", json!({ "vSyncCount": 0, "targetFrameRate": 30 })),
+        ("cocos --to unity", json!({ "targetFrameRate": 60 })),
+        ("unity,targetFrameRate=45 --to godot", json!({ "max_fps": 45 })),
+        ("godot,max_fps=30 --to cocos", json!({ "frameRate": 30 })),
+        ("unity --to godot", json!({ "max_fps": null })),
+    ] {
+        let settings = ported(arguments)["settings"].take();
+        for (name, value) in expected.as_object().unwrap() {
+            assert_eq!(&settings[name], value, "{arguments}: {settings}");
+        }
+    }
+    assert!(ported("cocos --to playcanvas")["notes"].to_string().contains("2.4 times as often"));
+}
+
+/// A clamp of one step would give Cocos's steps at 25 fps, and its scripts 40% of their time.
+#[test]
+fn a_cap_is_not_bought_with_the_scripts_time() {
+    for target in ["galacean", "unity", "bevy", "phaser-arcade"] {
+        let ported = between("cocos", target).profile;
+        let run = replay(&ported, unseen_frames(25.0), None).unwrap().recording;
+        let share = run.frame_dt.unwrap().iter().sum::<f64>() / run.trace.dt.iter().sum::<f64>();
+        assert!((share - 1.0).abs() < 0.02, "{target}: {share}");
+    }
+    // Godot's own cap slows its scripts too, so there a clamp is the right stand-in.
+    let clamp = ported("godot --to galacean")["settings"]["maximumDeltaTime"].as_f64().unwrap();
+    assert!((clamp - 8.0 / 60.0).abs() < 1e-5, "{clamp}");
+}
+
+#[test]
+fn no_line_changes_nothing() {
+    let settings = ported(&format!("{} --to cocos-2.4", marbles()))["settings"].take();
+    assert_eq!((&settings["frameRate"], &settings["FIXED_TIME_STEP"]), (&Json::Null, &Json::Null));
+    // With the cap, that last digit makes every steady frame step alike.
+    let to_the_rfc = ported(&format!("{} --to galacean-rfc", marbles()));
+    assert_eq!(to_the_rfc["settings"]["fixedTimeStep"], 0.0166667);
+    for preset in Profile::builtin_names() {
+        let port = between(preset, preset);
+        assert!(port.exact && port.settings.is_empty() && port.route.is_none(), "{preset}");
+        assert!(port.body_script.is_empty(), "{preset}: {:?}", port.body_script);
+    }
+}
+
+#[test]
+fn a_game_in_which_no_step_runs_is_not_judged_and_no_pause_is_advised() {
+    for (arguments, manual) in [
+        ("cocos,autoSimulation=false --to galacean", Json::Null),
+        ("cocos,autoSimulation=false --to unity", json!("Script")),
+        ("unity,timeScale=0 --to galacean", Json::Null),
+        ("cocos,paused=true --to bevy", Json::Null),
+    ] {
+        let port = ported(arguments);
+        assert_eq!((&port["exact"], &port["judged"]), (&json!(false), &json!(false)));
+        assert!(port["notes"][0].as_str().unwrap().contains("nothing was judged"), "{port}");
+        let settings = &port["settings"];
+        assert!(settings["paused"].is_null() && settings["timeScale"].is_null(), "{settings}");
+        assert_eq!(settings["simulationMode"], manual);
+    }
+}
+
+#[test]
+fn a_push_that_will_feel_different_is_named_with_its_line() {
+    let game =
+        cocos_game("update() { this.getComponent(RigidBody).applyForce(new Vec3(5, 0, 0)); }");
+    let notes = |target| {
+        game.run(&format!("port . --to {target} --format json")).json()["notes"].to_string()
+    };
+    // At 30 Hz Galacean runs two steps a frame, and only the first gets the force.
+    let galacean = notes("galacean");
+    assert!(
+        galacean.contains("assets/Game.ts:3") && galacean.contains("0.5×, 1× and 1×"),
+        "{galacean}"
+    );
+    assert!(!notes("cocos").contains("Game.ts"));
 }
 
 #[test]
@@ -34,44 +145,66 @@ fn an_exact_port_is_written_as_a_preset_that_steps_alike() {
     assert_eq!(folder.run(&format!("diff {source} new.toml --format json")).json()["same"], true);
 }
 
-/// Every frame of the built-in traces: its steps, and the simulated time at its end over the
-/// trace's frames, so that each trace weighs the same.
-fn frames(profile: &Profile) -> Vec<(u32, f64)> {
-    let of_trace = |name| {
-        let run = replay(profile, builtin_trace(name).unwrap(), None).unwrap().recording;
-        let frames = run.trace.dt.len() as f64;
-        run.steps.unwrap().into_iter().zip(run.step_dt.unwrap()).scan(
-            0.0,
-            move |time, (steps, step)| {
-                *time += f64::from(steps) * step;
-                Some((steps, *time / frames))
-            },
-        )
-    };
-    builtin_trace_names().flat_map(of_trace).collect()
-}
-
-/// The summed differences in steps and in simulated time.
-fn distance(first: &[(u32, f64)], second: &[(u32, f64)]) -> (u32, f64) {
-    let pairs = first.iter().zip(second);
-    pairs.fold((0, 0.0), |sum, (a, b)| (sum.0 + a.0.abs_diff(b.0), sum.1 + (a.1 - b.1).abs()))
+#[test]
+fn a_port_to_a_users_own_preset_extends_that_file() {
+    let pocket = "schema = 1\nengine.name = 'Pocket'\nparameters.step = { setting = 'tickRate' }\n\
+                  settings.tickRate = { type = 'integer', default = 50, unit = 'Hz', min = 1 }";
+    let folder = Folder::with(&[("engines/pocket.toml", pocket), ("out/.keep", "")]);
+    for output in ["here.toml", "out/there.toml", "engines/beside.toml"] {
+        folder
+            .run(&format!("port unity,fixedDeltaTime=0.025 --to engines/pocket.toml -o {output}"))
+            .exits(0);
+        let written = Profile::from_file(folder.path(output)).unwrap();
+        assert_eq!(
+            (written.engine().name.as_str(), written.config().step.seconds()),
+            ("Pocket", 0.025)
+        );
+    }
+    assert!(folder.read("out/there.toml").contains("extends = \"../engines/pocket.toml\""));
 }
 
 #[test]
-fn for_every_pair_the_port_is_no_further_than_the_defaults_and_exact_only_if_equal() {
-    let profiles: Vec<_> =
-        Profile::builtin_names().map(|name| Profile::builtin(name).unwrap()).collect();
-    let by_default: Vec<_> = profiles.iter().map(frames).collect();
-    for (source, goal) in profiles.iter().zip(&by_default) {
-        for (target, default) in profiles.iter().zip(&by_default) {
-            let ported = port(&source.clone().into(), &target.clone().into()).unwrap();
-            let (after, before) =
-                (distance(goal, &frames(&ported.profile)), distance(goal, default));
-            let pair =
-                format!("{} to {}: {after:?}, by default {before:?}", source.name(), target.name());
-            assert!(after.0 <= before.0 && after.1 <= before.1 + 0.001, "{pair}");
-            assert!(!ported.exact || after.0 == 0, "{pair}");
-            assert!(ported.exact || source.name() != target.name(), "{pair}");
+fn rewording_a_preset_changes_no_answer() {
+    let cocos = std::fs::read_to_string(repository().join("presets/cocos.toml")).unwrap();
+    let folder = Folder::with(&[("copy.toml", &cocos.replace("help = \"", "help = \"Mine: "))]);
+    let port =
+        folder.run("port cocos,backend=cannon,maxSubSteps=3 --to copy.toml --format json").json();
+    assert_eq!(port["settings"], json!({ "maxSubSteps": 3, "backend": "cannon" }));
+}
+
+fn between(source: &str, target: &str) -> Port {
+    let [source, target] = [source, target].map(|name| Profile::builtin(name).unwrap().into());
+    port(&source, &target).unwrap()
+}
+
+/// The errors that a check finds on frames of this rate which no port was chosen on.
+fn errors(profile: &Profile, rate: f64) -> Vec<Hazard> {
+    let findings = Check::new(profile).trace(&unseen_frames(rate)).run().unwrap();
+    findings.iter().filter(|it| it.severity == Severity::Error).map(|it| it.id).collect()
+}
+
+#[test]
+fn on_frames_that_did_not_choose_it_a_port_is_as_good_as_it_says() {
+    const RATES: [f64; 3] = [13.0, 41.0, 83.0];
+    let targets = ["galacean-rfc", "playcanvas", "godot", "babylon"];
+    for name in Profile::builtin_names() {
+        let source = Profile::builtin(name).unwrap();
+        let known = RATES.map(|rate| (errors(&source, rate), played(&source, unseen_frames(rate))));
+        for target in targets {
+            let port = between(name, target);
+            for (rate, (old_errors, (old_steps, old_speed))) in RATES.into_iter().zip(&known) {
+                let pair = format!("{name} to {target} at {rate} fps");
+                for error in errors(&port.profile, rate) {
+                    assert!(
+                        old_errors.contains(&error) || port.new_errors.contains(&error),
+                        "{pair}: {error}"
+                    );
+                }
+                let (steps, speed) = played(&port.profile, unseen_frames(rate));
+                assert!(!port.exact || steps == *old_steps, "{pair}");
+                let keeps_up = old_errors.is_empty() && port.new_errors.is_empty();
+                assert!(!keeps_up || (speed - old_speed).abs() < 0.02, "{pair}: {speed}");
+            }
         }
     }
 }

@@ -1,8 +1,14 @@
 //! A setting's new value, as the engine's users would apply it.
 
+pub(crate) mod stopped;
+pub(crate) mod values;
+
 use serde::{Serialize, Serializer};
 use serde_json::json;
-use substep_compat::{Profile, Setting, Value};
+use substep_compat::{Origin, Profile, Setting, Value};
+
+/// No built-in preset comes near this many combinations. A user's own could make a search endless.
+const MOST_COMBINATIONS: usize = 256;
 
 /// A new value for one of an engine's settings.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -22,11 +28,12 @@ pub struct Change {
 impl Change {
     /// The settings in which `after` differs from `before`.
     pub(crate) fn between(before: &Profile, after: &Profile) -> Vec<Self> {
-        let pairs = before.settings().iter().zip(after.settings());
-        pairs.filter(|(old, new)| old.value != new.value).map(|(_, new)| Self::of(new)).collect()
+        let is_changed =
+            |new: &&Setting| before.setting(&new.name).is_none_or(|old| old.value != new.value);
+        after.settings().iter().filter(is_changed).map(Self::of).collect()
     }
 
-    fn of(setting: &Setting) -> Self {
+    pub(crate) fn of(setting: &Setting) -> Self {
         Self {
             setting: setting.name.clone(),
             value: setting.value.clone(),
@@ -36,8 +43,37 @@ impl Change {
     }
 }
 
+/// `profile` with one setting changed, where this version has it and it takes that value.
+pub(crate) fn with(profile: &Profile, name: &str, value: &Value) -> Option<Profile> {
+    profile.setting(name).filter(|setting| setting.available)?;
+    let mut changed = profile.clone();
+    changed.update(&[(name, value.clone())], &Origin::Code).ok()?;
+    Some(changed)
+}
+
+/// `profile` itself, and then with every valid combination of other `values` for `settings`.
+pub(crate) fn combinations(
+    profile: &Profile,
+    settings: &[&Setting],
+    values: impl Fn(&Setting) -> Vec<Value>,
+) -> Vec<Profile> {
+    let mut all = vec![profile.clone()];
+    for setting in settings {
+        let mut tried = vec![setting.value.clone()];
+        let without_it = all.len();
+        for value in values(setting) {
+            if !tried.contains(&value) && all.len() < MOST_COMBINATIONS {
+                let changed = all[..without_it].iter().map(|it| with(it, &setting.name, &value));
+                all.extend(changed.flatten().collect::<Vec<_>>());
+                tried.push(value);
+            }
+        }
+    }
+    all
+}
+
 /// Numbers are written as decimals, since `1/60` is 0 in C#, GDScript and Rust.
-fn fill(template: &str, value: &Value) -> String {
+pub(crate) fn fill(template: &str, value: &Value) -> String {
     let literal = match value {
         Value::Vector([x, y, z]) => {
             let parts = [("{x}", x), ("{y}", y), ("{z}", z)];
@@ -47,22 +83,23 @@ fn fill(template: &str, value: &Value) -> String {
         }
         Value::Number(number) => number.to_string(),
         Value::Text(word) if word == "infinite" => "Infinity".into(),
-        // A word after a dot names an enum's member; anywhere else it is a string.
-        Value::Text(word)
-            if !template.contains(".{}") || !word.chars().all(char::is_alphanumeric) =>
-        {
-            json!(word).to_string()
-        }
+        Value::Text(word) if !names_a_member(template, word) => json!(word).to_string(),
         other => other.to_string(),
     };
     template.replace("{}", &literal)
 }
 
+/// A word after a dot or two colons names an enum's member. Anywhere else it is a string.
+fn names_a_member(template: &str, word: &str) -> bool {
+    (template.contains(".{}") || template.contains("::{}"))
+        && word.chars().all(char::is_alphanumeric)
+}
+
 /// A value as JSON, with whole numbers written without a point.
 pub fn value_json(value: &Value) -> serde_json::Value {
-    let number = |number: &f64| match number.fract() == 0.0 && number.abs() < 1e15 {
-        true => json!(*number as i64),
-        false => json!(number),
+    let number = |number: &f64| {
+        let is_whole = number.fract() == 0.0 && number.abs() < 1e15;
+        if is_whole { json!(*number as i64) } else { json!(number) }
     };
     match value {
         Value::Bool(flag) => json!(flag),
@@ -74,15 +111,4 @@ pub fn value_json(value: &Value) -> serde_json::Value {
 
 pub(crate) fn serialize_value<S: Serializer>(value: &Value, to: S) -> Result<S::Ok, S::Error> {
     value_json(value).serialize(to)
-}
-
-/// The number that `setting` needs for a time of `seconds`, in its own unit.
-pub(crate) fn time_in_unit(setting: &Setting, seconds: f64) -> f64 {
-    let exact = match setting.unit.to_ascii_lowercase().as_str() {
-        "ms" => seconds * 1000.0,
-        "hz" | "fps" => 1.0 / seconds,
-        _ => return seconds,
-    };
-    let whole = setting.kind == substep_compat::SettingType::Integer;
-    if whole || (exact - exact.round()).abs() < 1e-9 { exact.round() } else { exact }
 }

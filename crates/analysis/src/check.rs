@@ -1,31 +1,36 @@
 //! What will go wrong with a setup, and how to mend it.
 
 mod detect;
-mod finding;
+pub(crate) mod finding;
 mod habits;
 pub(crate) mod hazard;
+mod lengths;
 mod median;
 mod mend;
 pub(crate) mod observation;
 mod samples;
+pub(crate) mod scripts;
 mod settings;
 mod slow;
 mod steady;
-mod survey;
+pub(crate) mod survey;
 mod timing;
+mod trials;
 
-pub use finding::{Finding, Mend};
+pub use finding::{Finding, Mend, ScriptEffect};
 pub use hazard::{Hazard, Severity};
 
 use std::cmp::Reverse;
 
-use substep_compat::{Error, Profile};
-use substep_model::Trace;
+use substep_compat::{Advice, Error, Evidence, Profile};
+use substep_core::is_frame_time;
+use substep_model::{ScriptAction, ScriptFinding, Trace};
 
+use crate::change::Change;
 use crate::timeline::{Timeline, refuse_unknown_settings};
 use crate::words::check as words;
 use mend::Mender;
-use observation::Observation;
+use observation::{Caveat, Habit, Observation, Place};
 use survey::Survey;
 
 /// A search for stepping hazards.
@@ -44,12 +49,13 @@ use survey::Survey;
 pub struct Check<'a> {
     profile: &'a Profile,
     survey: Survey<'a>,
+    scripts: &'a [ScriptFinding],
 }
 
 impl<'a> Check<'a> {
     /// Without a trace or a display, it tries common displays from 30 to 240 Hz.
     pub fn new(profile: &'a Profile) -> Self {
-        Self { profile, survey: Survey::default() }
+        Self { profile, survey: Survey::default(), scripts: &[] }
     }
 
     /// Checks these frames, unpaced, and no display.
@@ -88,6 +94,11 @@ impl<'a> Check<'a> {
         self
     }
 
+    /// Heeds what the game's own scripts do, as a project's reader found it.
+    pub fn scripts(self, scripts: &'a [ScriptFinding]) -> Self {
+        Self { scripts, ..self }
+    }
+
     /// The findings, the most severe first. A healthy setup has none.
     pub fn run(&self) -> Result<Vec<Finding>, Error> {
         if let Some(cost) = self.survey.game.step_cost.filter(|cost| !(0.0..1e3).contains(cost)) {
@@ -102,29 +113,73 @@ impl<'a> Check<'a> {
         let mut observed = self.survey.observe(self.profile)?;
         if !observed.iter().any(|one| one.hazard() == Hazard::WrongUnit) {
             observed.extend(settings::dead(self.profile, self.survey.trace));
+            observed.extend(scripts::observe(self.profile, self.scripts)?);
         }
         let mut hazards: Vec<Hazard> = observed.iter().map(Observation::hazard).collect();
         hazards.sort_by_key(|hazard| (Reverse(self.severity(*hazard)), *hazard));
         hazards.dedup();
-        let mut mender = Mender::new(self.profile, &self.survey, &hazards);
-        let finding = |hazard: &Hazard| {
-            let all: Vec<&Observation> =
-                observed.iter().filter(|one| one.hazard() == *hazard).collect();
-            let worst = all.iter().rev().max_by(|a, b| a.size.total_cmp(&b.size))?;
-            let mut seen_on: Vec<String> =
-                all.iter().filter_map(|one| words::place_name(&one.place)).collect();
-            seen_on.dedup();
-            Some(Finding {
-                id: *hazard,
-                severity: self.severity(*hazard),
-                symptom: words::symptom(*hazard),
-                evidence: words::evidence(self.profile, worst, &all),
-                frame: worst.frame,
-                seen_on,
-                mends: mender.mends(worst),
-            })
+        let mut mender = Mender::new(self.profile, &self.survey, &observed);
+        let finding = |hazard: Hazard| {
+            let all: Vec<_> = observed.iter().filter(|one| one.hazard() == hazard).collect();
+            self.finding(&all, &mut mender)
         };
-        Ok(hazards.iter().filter_map(finding).collect())
+        Ok(hazards.into_iter().filter_map(finding).collect())
+    }
+
+    /// `all` are the observations of one hazard.
+    fn finding(&self, all: &[&Observation], mender: &mut Mender) -> Option<Finding> {
+        let worst = *all.iter().rev().max_by(|a, b| a.size.total_cmp(&b.size))?;
+        let causes = mender.causes(worst, all);
+        // A cause is best shown where it is the only one, and on the most usual display.
+        let caused = |one: &&&Observation| causes.iter().any(|it| it.cured.contains(&one.place));
+        let is_usual = |one: &&&Observation| one.place == Place::Display(60.0);
+        let shown = all.iter().filter(caused).rev().max_by_key(is_usual).unwrap_or(&worst);
+        let mut seen_on: Vec<_> =
+            all.iter().filter_map(|one| words::place_name(&one.place)).collect();
+        seen_on.dedup();
+        let mends = mender.mends(worst, all, &causes);
+        let causes: Vec<Change> = causes.iter().map(|cause| Change::of(cause.setting)).collect();
+        Some(Finding {
+            id: worst.hazard(),
+            severity: self.severity(worst.hazard()),
+            symptom: words::symptom(worst.hazard()),
+            evidence: words::evidence(self.profile, &causes, shown, all),
+            causes,
+            frame: shown.frame,
+            seen_on,
+            mends,
+        })
+    }
+
+    /// What each line of the scripts does, whether or not that is a hazard.
+    pub fn script_effects(&self) -> Result<Vec<ScriptEffect>, Error> {
+        let describe = |finding| {
+            let effect = scripts::effect(self.profile, finding, self.scripts)?;
+            Ok(words::scripts::describe(finding, effect))
+        };
+        self.scripts.iter().map(describe).collect()
+    }
+
+    /// The limits of the preset and of the trace that bear on this check's answer, a line each.
+    pub fn caveats(&self) -> Vec<String> {
+        let mut caveats = Vec::new();
+        if let Some(trace) = self.survey.trace {
+            let seconds = trace.dt.iter().filter(|dt| is_frame_time(**dt)).sum();
+            let frames = trace.dt.len();
+            if seconds < slow::WINDOW_SECONDS || frames < slow::WINDOW_FRAMES {
+                caveats.push(Caveat::ShortTrace { frames, seconds });
+            }
+        }
+        if self.profile.engine().evidence == Evidence::Documented {
+            caveats.push(Caveat::NotRecorded);
+        }
+        for setting in settings::changed(self.profile) {
+            caveats
+                .extend(setting.caveat.as_deref().map(|text| Caveat::Setting(&setting.name, text)));
+        }
+        let step_cost = self.survey.game.step_cost.and(self.profile.advice(Advice::StepCost));
+        caveats.extend(step_cost.map(Caveat::StepCost));
+        caveats.iter().map(|caveat| words::caveat(self.profile, caveat)).collect()
     }
 
     /// The events of the trace that the engine has no control for, a line each.
@@ -134,7 +189,14 @@ impl<'a> Check<'a> {
     }
 
     fn severity(&self, hazard: Hazard) -> Severity {
-        if hazard == Hazard::PauseKick && self.survey.game.forces_per_frame {
+        let actions = || self.scripts.iter().map(|finding| &finding.action);
+        let is_force = |it| matches!(Habit::of(it), Some(Habit::Force | Habit::ScaledForce));
+        let applies_forces = self.survey.game.forces_per_frame || actions().any(is_force);
+        let steps_by_hand = actions().any(|it| matches!(it, ScriptAction::ManualStep { .. }));
+        // A game that steps by hand is not broken, though it could not be judged.
+        if (hazard == Hazard::PauseKick && applies_forces)
+            || (hazard == Hazard::NoSteps && steps_by_hand)
+        {
             return Severity::Warning;
         }
         hazard.severity()

@@ -36,12 +36,12 @@ pub mod words;
 pub use change::Change;
 #[doc(hidden)]
 pub use change::value_json;
-pub use check::{Check, Finding, Hazard, Mend, Severity};
+pub use check::{Check, Finding, Hazard, Mend, ScriptEffect, Severity};
 pub use diff::{
     BodyGap, Case, Cause, Comparison, Diff, FirstDifference, Outcome, ParameterChange, Playback,
     Report, Series, SetupSummary, Side,
 };
-pub use port::{Conversion, Port, Remainder, port};
+pub use port::{Conversion, Port, PortedBody, Porter, Remainder, Route, RouteKind, port};
 #[doc(hidden)]
 pub use replay::Run;
 pub use replay::{Replay, replay};

@@ -1,6 +1,8 @@
 //! Figures in the words of a report. Shared with the command line; not a stable API.
 
 pub(crate) mod check;
+mod names;
+pub(crate) mod port;
 mod verify;
 
 pub use substep_base::counted as count;

@@ -1,6 +1,6 @@
 //! Converts a body's numbers from one engine to another.
 
-use crate::{Bodies, Combine, Damping};
+use crate::{Bodies, Combine, Damping, FrictionModel, Frictions, RollingModel};
 
 /// Stands for a damping that stops a body at once, where no finite number does that exactly.
 const FULL_DAMPING: f64 = 1e6;
@@ -74,6 +74,33 @@ impl Converter {
         material(old, self.old.friction_combine, self.new.friction_combine)
     }
 
+    /// The same for two shapes that slide face on face, where one engine grips harder than its
+    /// number says. `None` where either engine's grip does not follow the load.
+    pub fn face_friction(&self, old: f64) -> Option<f64> {
+        let [before, after] = [self.old, self.new].map(|it| face_grip(it.contacts.friction_model));
+        let combined = self.old.friction_combine.of(old, old) * before? / after?;
+        Some(each_of_a_pair(combined, self.new.friction_combine))
+    }
+
+    /// The rolling friction with which two equal materials of this old `friction` resist rolling
+    /// as they did. `None` where the new engine has no such thing.
+    pub fn rolling_friction(&self, old: f64, friction: f64) -> Option<f64> {
+        let material = Frictions { sliding: friction as f32, rolling: old as f32, spinning: 0.0 };
+        let combined = f64::from(self.old.contacts.rolling_model.of(&material, &material)[0]);
+        let new_friction = self.friction(friction);
+        match self.new.contacts.rolling_model {
+            RollingModel::None => None,
+            same if same == self.old.contacts.rolling_model && new_friction == friction => {
+                Some(old)
+            }
+            RollingModel::Multiply => Some(combined.sqrt()),
+            RollingModel::CrossFriction if new_friction > 0.0 => {
+                Some(combined / (2.0 * new_friction))
+            }
+            RollingModel::CrossFriction => Some(0.0),
+        }
+    }
+
     /// The restitution with which two equal materials combine as they did.
     pub fn restitution(&self, old: f64) -> f64 {
         material(old, self.old.restitution_combine, self.new.restitution_combine)
@@ -97,14 +124,15 @@ fn kept_formula(damping: Damping) -> &'static str {
 }
 
 fn material(value: f64, old: Combine, new: Combine) -> f64 {
-    if old == new { value } else { each_of_a_pair(of_a_pair(value, old), new) }
+    if old == new { value } else { each_of_a_pair(old.of(value, value), new) }
 }
 
-/// What two materials of this `value` have together.
-fn of_a_pair(value: f64, combine: Combine) -> f64 {
-    match combine {
-        Combine::Multiply => value * value,
-        Combine::Average | Combine::Min | Combine::Max | Combine::GeometricMean => value,
+/// How many times its friction a face bears.
+fn face_grip(model: FrictionModel) -> Option<f64> {
+    match model {
+        FrictionModel::Coulomb => Some(1.0),
+        FrictionModel::Patch => Some(2.0),
+        FrictionModel::FixedImpulse => None,
     }
 }
 
@@ -135,6 +163,20 @@ mod tests {
             let after = new.kept(number, 0.01, 0.01).powi(100);
             assert!((before - after).abs() < 1e-9, "{old} to {new}");
         }
+    }
+
+    /// Bullet's products of 0.8 and of 0.1 are 0.64 for sliding and 0.16 m for rolling.
+    #[test]
+    fn a_converted_pair_of_materials_grips_and_rolls_as_before() {
+        let mut old = Bodies { friction_combine: Combine::Multiply, ..Bodies::NEUTRAL };
+        old.contacts.rolling_model = RollingModel::CrossFriction;
+        let mut new = Bodies::NEUTRAL;
+        new.contacts.friction_model = FrictionModel::Patch;
+        let to = |new: &Bodies| Converter::new(&old, 0.02, new, 0.02);
+        assert!((to(&new).face_friction(0.8).unwrap() - 0.32).abs() < 1e-9);
+        assert_eq!(to(&new).rolling_friction(0.1, 0.8), None);
+        new.contacts.rolling_model = RollingModel::Multiply;
+        assert!((to(&new).rolling_friction(0.1, 0.8).unwrap() - 0.4).abs() < 1e-6);
     }
 
     #[test]

@@ -4,8 +4,9 @@ use substep_compat::{Advice, Error, Interpolation, Profile};
 use substep_core::Count;
 
 use super::habits::{LostInput, PauseKick};
+use super::lengths::LongSteps;
 use super::median::Median;
-use super::observation::{Observation, Worst};
+use super::observation::{Measure, Observation, Worst};
 use super::samples::{self, Sample};
 use super::slow::{Choppiness, SlowMotion};
 use super::steady::Steady;
@@ -40,6 +41,8 @@ pub(super) fn on_frames(
     let mut fast_forward = FastForward::default();
     let mut lost_time = LostTime::default();
     let mut step_burst = StepBurst::default();
+    let mut long_steps = LongSteps::default();
+    let mut has_stepped = false;
     let mut pause_kick = PauseKick::default();
     let mut lost_input = LostInput::default();
     samples::replay(timeline, frames, 0.0, |sample| {
@@ -48,9 +51,14 @@ pub(super) fn on_frames(
         fast_forward.see(sample);
         lost_time.see(sample);
         step_burst.see(sample);
+        long_steps.see(sample);
+        has_stepped |= sample.stepped > 0.0;
         pause_kick.see(sample);
         lost_input.see(sample);
     })?;
+    if !has_stepped {
+        return Ok(vec![Observation::in_settings(Measure::NoSteps)]);
+    }
     // A preset that knows neither its bodies nor a mend gives no ground to think that forces pile up.
     let has_forces = profile.rules().bodies.is_some() || profile.advice(Advice::Pause).is_some();
     let mut found = stretches.finish();
@@ -58,6 +66,7 @@ pub(super) fn on_frames(
     found.extend(fast_forward.finish());
     found.extend(lost_time.finish());
     found.extend(step_burst.finish());
+    found.extend(long_steps.finish());
     found.extend(pause_kick.finish().filter(|_| has_forces));
     found.extend(lost_input.finish().filter(|_| game.presses_per_frame));
     if let Some(cost) = game.step_cost {

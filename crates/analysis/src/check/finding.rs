@@ -15,7 +15,9 @@ pub struct Finding {
     pub severity: Severity,
     /// What the player will see.
     pub symptom: &'static str,
-    /// What was measured. The wording may change.
+    /// The user's own settings that cause it, with their present values.
+    pub causes: Vec<Change>,
+    /// Those, and what was measured. The wording may change.
     pub evidence: String,
     /// The first frame that shows it, on the trace or display where it is worst.
     pub frame: Option<usize>,
@@ -37,4 +39,27 @@ pub struct Mend {
     pub replayed: bool,
     /// The hazards that the replay had and the setup did not.
     pub brings: Vec<Hazard>,
+}
+
+impl Mend {
+    pub(super) fn to_the_code(text: String) -> Self {
+        Self { text, settings: Vec::new(), replayed: false, brings: Vec::new() }
+    }
+}
+
+/// What one line of a game's scripts does to its physics.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ScriptEffect {
+    /// The script's path in the project.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// What the line calls or replaces.
+    pub name: String,
+    /// On displays of 30, 60 and 144 Hz: a push's strength against that at 60 Hz, or the speed of
+    /// physics under a manual step. `None` where the line does not tell.
+    pub effect: Option<[f64; 3]>,
+    /// What it does, and that effect, in words.
+    pub text: String,
 }

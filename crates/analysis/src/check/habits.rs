@@ -1,6 +1,6 @@
 //! The hazards of a game that applies forces or reads presses once a frame.
 
-use substep_compat::{Error, Profile};
+use substep_compat::{Error, Pacer, Profile};
 use substep_model::Trace;
 
 use super::observation::{Measure, Observation, Place, Worst};
@@ -16,7 +16,17 @@ const LOST_INPUT_SHARE: f64 = 0.01;
 /// A push that is stronger by this factor lifts a jump by a fifth, which changes what it can reach.
 pub(super) const FORCE_FACTOR: f64 = 1.1;
 /// A weak device, the usual one and a fast one, in hertz.
-pub(crate) const COMPARED_DISPLAYS: [f64; 3] = [30.0, 60.0, 144.0];
+pub(super) const COMPARED_DISPLAYS: [f64; 3] = [30.0, 60.0, 144.0];
+
+/// The frames of a device with a display of `hertz`. The slowest stands for a weak device, which
+/// cannot run more frames even where the engine's pacer is a timer that ignores the display.
+pub(super) fn device_frames(profile: &Profile, hertz: f64) -> Result<Trace, Error> {
+    let mut frame = profile.rules().frame;
+    if hertz == COMPARED_DISPLAYS[0] && frame.frames_per_second(hertz) > hertz {
+        frame.pacer = Pacer::EveryRefresh;
+    }
+    display::paced(&frame, hertz)
+}
 
 #[derive(Default)]
 pub(super) struct PauseKick {
@@ -90,7 +100,7 @@ pub(super) fn frame_rate_force(
 ) -> Result<Option<Observation>, Error> {
     let mut gains = Vec::new();
     for hertz in COMPARED_DISPLAYS {
-        let gain = force_gain(profile, &display::paced(&profile.rules().frame, hertz)?)?;
+        let gain = force_gain(profile, &device_frames(profile, hertz)?)?;
         gains.extend(gain.map(|gain| (gain, Place::Display(hertz))));
     }
     if let Some(trace) = trace {

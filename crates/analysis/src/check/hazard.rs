@@ -57,6 +57,18 @@ pub enum Hazard {
     LostTime,
     /// A changed setting has no effect.
     DeadSetting,
+    /// No step ran, so nothing was judged.
+    NoSteps,
+    /// Steps are so long that bodies pass through each other.
+    LongSteps,
+    /// A step is as long as its frame, so results follow the frame rate.
+    VariableStep,
+    /// The frame limit does not divide the display's rate.
+    UnevenFrames,
+    /// A script's own step makes physics run at the wrong speed.
+    ManualStep,
+    /// A script changes the engine's clock, which the check could not heed.
+    ClockHook,
 }
 
 impl Hazard {
@@ -66,15 +78,49 @@ impl Hazard {
             | Self::SlowMotion
             | Self::FastForward
             | Self::FrameLockedSpeed
-            | Self::Spiral => Severity::Error,
-            Self::PauseKick | Self::LostTime | Self::DeadSetting => Severity::Note,
+            | Self::Spiral
+            | Self::NoSteps => Severity::Error,
+            Self::PauseKick | Self::LostTime | Self::DeadSetting | Self::ClockHook => {
+                Severity::Note
+            }
             Self::BoundaryJitter
             | Self::RateBeat
             | Self::GrowingBacklog
             | Self::StepBurst
             | Self::FrameRateForce
             | Self::LostInput
-            | Self::ChoppySlowMotion => Severity::Warning,
+            | Self::ChoppySlowMotion
+            | Self::LongSteps
+            | Self::VariableStep
+            | Self::UnevenFrames
+            | Self::ManualStep => Severity::Warning,
         }
+    }
+
+    /// Any other finding would be this one's echo.
+    pub(super) fn hides_the_rest(self) -> bool {
+        matches!(self, Self::WrongUnit | Self::NoSteps)
+    }
+
+    /// Drawing between steps hides it.
+    pub(super) fn is_judder(self) -> bool {
+        matches!(
+            self,
+            Self::BoundaryJitter | Self::RateBeat | Self::ChoppySlowMotion | Self::UnevenFrames
+        )
+    }
+
+    /// The others lie in the game's code, or name their setting themselves.
+    pub(super) fn can_come_from_a_setting(self) -> bool {
+        !matches!(
+            self,
+            Self::WrongUnit
+                | Self::DeadSetting
+                | Self::FrameRateForce
+                | Self::LostInput
+                | Self::PauseKick
+                | Self::ManualStep
+                | Self::ClockHook
+        )
     }
 }

@@ -1,193 +1,221 @@
-//! Works out settings that might remove a hazard, and offers those that a replay bears out.
+//! Replays changed settings, to learn which of the user's own cause a hazard, and which mend it.
 
-use substep_compat::{Origin, Profile, Setting, SettingType, Value};
+use substep_compat::{Origin, Profile, Setting};
+use substep_model::Trace;
 
 use super::finding::Mend;
-use super::hazard::Hazard;
-use super::observation::{Load, Measure, Observation};
-use super::settings::SANE_STEPS;
-use super::survey::Survey;
-use crate::change::{Change, time_in_unit};
-use crate::words::check as words;
+use super::hazard::{Hazard, Severity};
+use super::observation::{Observation, Place};
+use super::settings;
+use super::survey::{FASTEST_DISPLAY, Survey};
+use super::trials::{Ladder, Trial, at_its_default, ladders};
+use crate::change::Change;
+use crate::change::stopped::stopping;
+use crate::traces::{RATES, jittered, steady};
+use crate::words::check::mends as words;
 
-/// The seconds to which a mend for bursts limits a frame.
-const CALM_FRAME: f64 = 0.1;
-/// A mend for a spiral makes a step this many times its cost.
-const HEADROOM: f64 = 1.5;
+/// A trace whose frame rate is within this share of the game's own limit was held there by it.
+const AT_THE_LIMIT: f64 = 0.1;
+/// The seconds of other frames on which a mend is confirmed.
+const OTHER_SECONDS: f64 = 10.0;
 
-/// Settings to change together.
-type Trial = Vec<(String, Value)>;
+/// One of the user's own settings, without which a hazard would be seen less or not at all.
+pub(super) struct Cause<'a> {
+    pub(super) setting: &'a Setting,
+    /// Where the hazard is gone with the setting at its default.
+    pub(super) cured: Vec<Place>,
+}
+
+/// A trial's profile, and each hazard that it has with its place.
+#[derive(Clone)]
+struct Outcome {
+    profile: Profile,
+    hazards: Vec<(Hazard, Place)>,
+}
+
+impl Outcome {
+    fn places(&self, hazard: Hazard) -> impl Iterator<Item = &Place> {
+        self.hazards.iter().filter(move |(it, _)| *it == hazard).map(|(_, place)| place)
+    }
+}
 
 pub(super) struct Mender<'a> {
-    survey: &'a Survey<'a>,
     profile: &'a Profile,
-    known: &'a [Hazard],
+    survey: &'a Survey<'a>,
+    observed: &'a [Observation],
     /// Related hazards try the same settings, and a long capture is slow to replay.
-    replays: Vec<(Trial, Option<Vec<Hazard>>)>,
+    outcomes: Vec<(Trial, Option<Outcome>)>,
 }
 
 impl<'a> Mender<'a> {
-    pub(super) fn new(profile: &'a Profile, survey: &'a Survey<'a>, known: &'a [Hazard]) -> Self {
-        Self { survey, profile, known, replays: Vec::new() }
+    pub(super) fn new(
+        profile: &'a Profile,
+        survey: &'a Survey,
+        observed: &'a [Observation],
+    ) -> Self {
+        Self { profile, survey, observed, outcomes: Vec::new() }
     }
 
-    pub(super) fn mends(&mut self, observed: &Observation) -> Vec<Mend> {
-        let mut mends = Vec::new();
-        for ladder in self.ladders(observed) {
-            mends.extend(ladder.into_iter().find_map(|trial| self.tried(trial, observed)));
+    /// `all` are the observations of one hazard.
+    pub(super) fn causes(&mut self, worst: &Observation, all: &[&Observation]) -> Vec<Cause<'a>> {
+        let profile = self.profile;
+        if worst.hazard() == Hazard::NoSteps {
+            let stoppers =
+                stopping(profile).into_iter().filter_map(|it| profile.setting(&it.setting));
+            return stoppers.map(|setting| Cause { setting, cured: Vec::new() }).collect();
         }
-        let judder = [Hazard::BoundaryJitter, Hazard::RateBeat, Hazard::ChoppySlowMotion];
-        let is_a_setting =
-            judder.contains(&observed.hazard()) && !self.toggles("interpolation").is_empty();
-        let advice = (!is_a_setting).then(|| Mend {
-            text: words::advice(self.profile, observed),
-            settings: Vec::new(),
-            replayed: false,
-            brings: Vec::new(),
+        if !worst.hazard().can_come_from_a_setting() {
+            return Vec::new();
+        }
+        settings::changed(profile).filter_map(|setting| self.cause(setting, worst, all)).collect()
+    }
+
+    fn cause(
+        &mut self,
+        setting: &'a Setting,
+        worst: &Observation,
+        all: &[&Observation],
+    ) -> Option<Cause<'a>> {
+        let without = self.outcome(&vec![at_its_default(setting)])?;
+        let left: Vec<&Place> = without.places(worst.hazard()).collect();
+        // A hazard that only gives way to an error has not been cured.
+        let has_new_error = |place: &Place| {
+            without.hazards.iter().any(|(hazard, at)| {
+                let is_known =
+                    self.observed.iter().any(|it| it.hazard() == *hazard && it.place == *at);
+                at == place && hazard.severity() == Severity::Error && !is_known
+            })
+        };
+        let places = all.iter().map(|one| one.place.clone());
+        let cured: Vec<Place> =
+            places.filter(|it| !left.contains(&it) && !has_new_error(it)).collect();
+        let is_cause = !cured.is_empty() && left.len() < all.len();
+        (is_cause || self.held_the_trace_back(&without.profile, worst))
+            .then_some(Cause { setting, cured })
+    }
+
+    /// A trace has been through the pacer already, so no replay can show what a frame limit did.
+    fn held_the_trace_back(&self, without: &Profile, worst: &Observation) -> bool {
+        let [limit, usual_limit] =
+            [self.profile, without].map(|it| it.rules().frame.frames_per_second(FASTEST_DISPLAY));
+        matches!(worst.place, Place::Trace(_))
+            && matches!(worst.hazard(), Hazard::SlowMotion | Hazard::GrowingBacklog)
+            && limit < usual_limit
+            && (limit * worst.load.dt - 1.0).abs() < AT_THE_LIMIT
+    }
+
+    /// The best first.
+    pub(super) fn mends(
+        &mut self,
+        worst: &Observation,
+        all: &[&Observation],
+        causes: &[Cause],
+    ) -> Vec<Mend> {
+        let hazard = worst.hazard();
+        let mut mends = Vec::new();
+        // Slow motion is chosen on purpose, and what stops physics is mended as a whole.
+        if !matches!(hazard, Hazard::ChoppySlowMotion | Hazard::NoSteps) {
+            mends.extend(causes.iter().filter_map(|cause| self.taken_back(cause, hazard)));
+        }
+        for ladder in ladders(self.profile, worst, all) {
+            let found = ladder.trials.iter().find_map(|trial| self.tried(trial, &ladder, worst));
+            mends.extend(found.filter(|new| mends.iter().all(|it| it.settings != new.settings)));
+        }
+        let advice = words::advice(self.profile, all, !causes.is_empty());
+        let turns_interpolation_on = |mend: &Mend| {
+            let switches = self.profile.settings_affecting("interpolation");
+            mend.settings.iter().any(|change| switches.iter().any(|it| it.name == change.setting))
+        };
+        if !(hazard.is_judder() && mends.iter().any(turns_interpolation_on)) {
+            mends.extend(advice.into_iter().map(Mend::to_the_code));
+        }
+        // A mend that brings something worse comes last. So does one that trades judder for judder.
+        mends.sort_by_key(|mend| {
+            let brought = mend.brings.iter().map(|other| other.severity()).max();
+            brought.filter(|brought| *brought > hazard.severity() || hazard.is_judder())
         });
-        mends.extend(advice);
-        // A mend that brings something worse comes last.
-        let severity = observed.hazard().severity();
-        mends.sort_by_key(|mend| mend.brings.iter().any(|other| other.severity() > severity));
         mends
     }
 
-    /// Each inner list goes from the smallest change to the largest; the first that works is offered.
-    fn ladders(&self, observed: &Observation) -> Vec<Vec<Trial>> {
-        let Load { dt, speed, .. } = observed.load;
-        let step = self.profile.config().step.seconds();
-        let single = |change: Option<(String, Value)>| vec![change.into_iter().collect::<Trial>()];
-        let toggles =
-            |parameter| self.toggles(parameter).into_iter().map(|toggle| vec![vec![toggle]]);
-        let smoothing = || toggles("interpolation").chain(toggles("count"));
-        match observed.measure {
-            Measure::SlowMotion { .. }
-            | Measure::GrowingBacklog { .. }
-            | Measure::FastForward { .. }
-            | Measure::LostTime { .. } => {
-                vec![self.room_for(dt, speed)]
-            }
-            Measure::StepBurst { .. } => vec![
-                [
-                    self.limit(CALM_FRAME / speed.max(1.0)),
-                    self.set("cap", (CALM_FRAME / step).floor().max(1.0)),
-                ]
-                .into_iter()
-                .flat_map(single)
-                .collect(),
-            ],
-            Measure::Spiral { cost, .. } => vec![single(
-                self.time("step", 1.0 / (1.0 / (cost * speed * HEADROOM)).floor().max(2.0)),
-            )],
-            Measure::FrameLockedSpeed { .. } => toggles("count").collect(),
-            Measure::BoundaryJitter { .. } => {
-                let restored = self
-                    .behind("tolerance")
-                    .map(|setting| (setting.name.clone(), setting.default.clone()));
-                let capped = self.set("cap", (dt * speed / step).round());
-                [single(restored), single(capped)].into_iter().chain(smoothing()).collect()
-            }
-            Measure::RateBeat { .. } => {
-                let matched = self.time("step", speed / (1.0 / dt).round());
-                smoothing().chain([single(matched)]).collect()
-            }
-            Measure::ChoppySlowMotion { .. } => {
-                smoothing().chain([single(self.time("step", step * speed))]).collect()
-            }
-            Measure::StepInWrongUnit { .. } => {
-                self.other_units().into_iter().map(|change| single(Some(change))).collect()
-            }
-            Measure::FramesInWrongUnit { .. }
-            | Measure::FrameRateForce { .. }
-            | Measure::LostInput { .. }
-            | Measure::PauseKick { .. }
-            | Measure::RaisedSetting { .. }
-            | Measure::IdleSetting { .. } => Vec::new(),
-        }
+    fn taken_back(&mut self, cause: &Cause, hazard: Hazard) -> Option<Mend> {
+        let outcome = self.outcome(&vec![at_its_default(cause.setting)])?;
+        let left: Vec<Place> = outcome.places(hazard).cloned().collect();
+        let settings = Change::between(self.profile, &outcome.profile);
+        Some(Mend {
+            text: words::take_back(&settings, &left),
+            settings,
+            replayed: left.is_empty(),
+            brings: self.brought(&outcome),
+        })
     }
 
-    /// Ways to let physics keep up with frames of `dt`: the one setting that binds, else both.
-    fn room_for(&self, dt: f64, speed: f64) -> Vec<Trial> {
-        let config = self.profile.config();
-        let mut ladder = vec![self.set("average_warm_up", 0.0).into_iter().collect()];
-        for margin in [0.99, 1.25, 2.0, 4.0] {
-            let steps = (dt * margin * speed / config.step.seconds()).ceil();
-            let cap = self
-                .set("cap", steps)
-                .filter(|_| config.cap_steps().is_some_and(|cap| f64::from(cap) < steps));
-            let seconds = (dt * margin.max(1.1) * speed.max(1.0) * 100.0).ceil() / 100.0;
-            let bounds = [config.max_delta, config.max_backlog, config.average.longest];
-            let binds = bounds.into_iter().flatten().any(|bound| bound.seconds() < seconds);
-            let limit = self.limit(seconds).filter(|_| binds);
-            let both = cap.iter().chain(&limit).cloned().collect();
-            ladder.extend([cap.into_iter().collect(), limit.into_iter().collect(), both]);
-        }
-        ladder
-    }
-
-    /// The step's number, read as seconds, as milliseconds and as a rate.
-    fn other_units(&self) -> Vec<(String, Value)> {
-        let number = self.behind("step").and_then(|setting| setting.value.as_number());
-        let readings = number
-            .into_iter()
-            .flat_map(|n| [n, Value::from(format!("{n}e-3")).as_number().unwrap_or(n), 1.0 / n]);
-        readings
-            .filter(|step| SANE_STEPS.contains(step))
-            .filter_map(|step| self.time("step", step))
-            .collect()
-    }
-
-    fn behind(&self, parameter: &str) -> Option<&'a Setting> {
-        let setting = self.profile.setting_behind(parameter)?;
-        matches!(setting.kind, SettingType::Number | SettingType::Integer).then_some(setting)
-    }
-
-    fn set(&self, parameter: &str, number: f64) -> Option<(String, Value)> {
-        Some((self.behind(parameter)?.name.clone(), number.into()))
-    }
-
-    fn time(&self, parameter: &str, seconds: f64) -> Option<(String, Value)> {
-        self.set(parameter, time_in_unit(self.behind(parameter)?, seconds))
-    }
-
-    fn limit(&self, seconds: f64) -> Option<(String, Value)> {
-        ["max_delta", "max_backlog", "average_longest"]
-            .into_iter()
-            .find_map(|name| self.time(name, seconds))
-    }
-
-    fn toggles(&self, parameter: &str) -> Vec<(String, Value)> {
-        let toggled = |setting: &Setting| {
-            Some((setting.name.clone(), Value::Bool(!setting.value.as_bool()?)))
+    fn tried(&mut self, trial: &Trial, ladder: &Ladder, worst: &Observation) -> Option<Mend> {
+        let hazard = worst.hazard();
+        let outcome = self.outcome(trial)?;
+        let remains = if hazard == Hazard::DeadSetting {
+            !settings::dead(&outcome.profile, self.survey.trace).is_empty()
+        } else {
+            outcome.places(hazard).next().is_some()
         };
-        self.profile.settings_affecting(parameter).into_iter().filter_map(toggled).collect()
-    }
-
-    fn tried(&mut self, trial: Trial, observed: &Observation) -> Option<Mend> {
-        let mut mended = self.profile.clone();
-        let changes: Vec<_> =
-            trial.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
-        mended.update(&changes, &Origin::Code).ok()?;
-        let settings =
-            Some(Change::between(self.profile, &mended)).filter(|changes| !changes.is_empty())?;
-        if !self.replays.iter().any(|(known, _)| *known == trial) {
-            let hazards = self.survey.observe(&mended).ok();
-            self.replays.push((
-                trial.clone(),
-                hazards.map(|all| all.iter().map(|one| one.hazard()).collect()),
-            ));
-        }
-        let mut brings = self.replays.iter().find(|(known, _)| *known == trial)?.1.clone()?;
-        if brings.contains(&observed.hazard()) {
+        let mut brings = self.brought(&outcome);
+        // Whatever shows once physics runs at all was there all along.
+        brings.retain(|_| !hazard.hides_the_rest());
+        let breaks = ladder.is_switch && brings.iter().any(|it| it.severity() == Severity::Error);
+        if remains || breaks || !self.holds_on_other_frames(&outcome.profile, worst) {
             return None;
         }
-        // Whatever shows once the unit is right was there all along.
-        brings.retain(|hazard| {
-            !self.known.contains(hazard) && observed.hazard() != Hazard::WrongUnit
-        });
+        let settings = Change::between(self.profile, &outcome.profile);
+        let text = words::set(hazard, self.profile, &outcome.profile);
+        Some(Mend { text, settings, replayed: true, brings })
+    }
+
+    /// A mend that was worked out from one trace could fit its very frames and no others. So one
+    /// for a lasting frame rate must also hold on fresh, noisy frames of that rate.
+    fn holds_on_other_frames(&self, mended: &Profile, worst: &Observation) -> bool {
+        let rate = 1.0 / worst.load.dt;
+        let applies = matches!(worst.hazard(), Hazard::SlowMotion | Hazard::RateBeat)
+            && matches!(worst.place, Place::Trace(_))
+            && self.survey.trace.is_some_and(|trace| trace.events.is_empty())
+            && RATES.contains(&rate);
+        if !applies {
+            return true;
+        }
+        let other = Trace::new("other frames", jittered(steady(rate, OTHER_SECONDS)));
+        let found = Survey { trace: Some(&other), ..self.survey.clone() }.observe(mended);
+        found.is_ok_and(|found| found.iter().all(|one| one.hazard() != worst.hazard()))
+    }
+
+    fn brought(&self, outcome: &Outcome) -> Vec<Hazard> {
+        let mut brings: Vec<Hazard> = outcome.hazards.iter().map(|(hazard, _)| *hazard).collect();
+        brings.retain(|hazard| self.observed.iter().all(|known| known.hazard() != *hazard));
         brings.sort();
         brings.dedup();
-        let text = words::set(observed.hazard(), self.profile, &mended);
-        Some(Mend { text, settings, replayed: true, brings })
+        brings
+    }
+
+    fn outcome(&mut self, trial: &Trial) -> Option<Outcome> {
+        if let Some((_, known)) = self.outcomes.iter().find(|(known, _)| known == trial) {
+            return known.clone();
+        }
+        let outcome = self.replay(trial);
+        self.outcomes.push((trial.clone(), outcome.clone()));
+        outcome
+    }
+
+    /// `None` where the trial is refused, changes no rule, or leaves nothing to judge.
+    fn replay(&self, trial: &Trial) -> Option<Outcome> {
+        let changes: Vec<_> = trial.iter().map(|(name, it)| (name.as_str(), it.clone())).collect();
+        let mut profile = self.profile.clone();
+        profile.update(&changes, &Origin::Code).ok()?;
+        let (old, new) = (self.profile.rules(), profile.rules());
+        if (old.config, old.frame) == (new.config, new.frame) {
+            return None;
+        }
+        let observed = self.survey.observe(&profile).ok()?;
+        let hazards: Vec<_> = observed.into_iter().map(|one| (one.hazard(), one.place)).collect();
+        hazards
+            .iter()
+            .all(|(hazard, _)| !hazard.hides_the_rest())
+            .then_some(Outcome { profile, hazards })
     }
 }

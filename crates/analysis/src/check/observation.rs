@@ -36,6 +36,51 @@ pub(crate) struct Load {
     pub(crate) speed: f64,
     /// The length of a step, after any scale that stretches it.
     pub(crate) step: f64,
+    /// What kept physics from keeping up, if anything did.
+    pub(crate) limit: Option<Limit>,
+}
+
+/// A stage of the stepping rule that holds time back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Limit {
+    Cap {
+        steps: u32,
+    },
+    Clamp {
+        longest: f64,
+    },
+    /// Every frame counts as this long.
+    FixedFrame {
+        length: f64,
+    },
+    /// A frame over `longest` counts as an ordinary one.
+    Replacement {
+        longest: f64,
+    },
+    Backlog {
+        largest: f64,
+    },
+    Step {
+        longest: f64,
+    },
+    /// For the first `frames`, the average takes none as longer than `expected`.
+    WarmUp {
+        frames: u32,
+        expected: f64,
+    },
+    /// The average leaves out a frame over `longest`.
+    Average {
+        longest: f64,
+    },
+}
+
+/// How a script pushes a body in every frame. Torques go with forces; `Scaled` is by `dt`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Habit {
+    Force,
+    ScaledForce,
+    Impulse,
+    ScaledImpulse,
 }
 
 impl Load {
@@ -43,6 +88,19 @@ impl Load {
     pub(crate) fn asked(&self) -> f64 {
         self.dt * self.speed / self.step
     }
+}
+
+/// A reason to trust a check less.
+pub(crate) enum Caveat<'a> {
+    ShortTrace {
+        frames: usize,
+        seconds: f64,
+    },
+    NotRecorded,
+    /// A changed setting, and what its preset says of it.
+    Setting(&'a str, &'a str),
+    /// What the preset says of steps that take real time.
+    StepCost(&'a str),
 }
 
 /// The figures behind each hazard.
@@ -87,6 +145,7 @@ pub(crate) enum Measure {
     StepBurst {
         steps: u32,
         simulated: f64,
+        stall: bool,
     },
     FrameRateForce {
         factor: f64,
@@ -113,8 +172,35 @@ pub(crate) enum Measure {
         setting: String,
         effective: Value,
     },
+    /// `revival` is another setting, and the value under which this one would take effect.
     IdleSetting {
         setting: String,
+        revival: Option<(String, Value)>,
+    },
+    MissingSetting {
+        setting: String,
+    },
+    NoSteps,
+    LongSteps {
+        length: f64,
+    },
+    /// At 30, 60 and 144 Hz.
+    VariableStep {
+        lengths: [f64; 3],
+    },
+    /// The refreshes that a frame is shown for, on average.
+    UnevenFrames {
+        refreshes: f64,
+    },
+    /// Each line is `file:line`.
+    ScriptPushes {
+        lines: Vec<(String, Habit)>,
+    },
+    ManualSteps {
+        lines: Vec<String>,
+    },
+    ClockHooks {
+        lines: Vec<String>,
     },
 }
 
@@ -130,13 +216,25 @@ impl Measure {
             Self::RateBeat { .. } => Hazard::RateBeat,
             Self::GrowingBacklog { .. } => Hazard::GrowingBacklog,
             Self::StepBurst { .. } => Hazard::StepBurst,
-            Self::FrameRateForce { .. } => Hazard::FrameRateForce,
+            Self::FrameRateForce { .. } | Self::ScriptPushes { .. } => Hazard::FrameRateForce,
             Self::LostInput { .. } => Hazard::LostInput,
             Self::ChoppySlowMotion { .. } => Hazard::ChoppySlowMotion,
             Self::PauseKick { .. } => Hazard::PauseKick,
             Self::LostTime { .. } => Hazard::LostTime,
-            Self::RaisedSetting { .. } | Self::IdleSetting { .. } => Hazard::DeadSetting,
+            Self::RaisedSetting { .. } | Self::IdleSetting { .. } | Self::MissingSetting { .. } => {
+                Hazard::DeadSetting
+            }
+            Self::NoSteps => Hazard::NoSteps,
+            Self::LongSteps { .. } => Hazard::LongSteps,
+            Self::VariableStep { .. } => Hazard::VariableStep,
+            Self::UnevenFrames { .. } => Hazard::UnevenFrames,
+            Self::ManualSteps { .. } => Hazard::ManualStep,
+            Self::ClockHooks { .. } => Hazard::ClockHook,
         }
+    }
+
+    pub(super) fn revival(&self) -> Option<&(String, Value)> {
+        if let Self::IdleSetting { revival, .. } = self { revival.as_ref() } else { None }
     }
 }
 

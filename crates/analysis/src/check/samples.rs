@@ -2,10 +2,10 @@
 //!
 //! A capture can be days long, so each frame is handed to the detectors and then forgotten.
 
-use substep_compat::Error;
-use substep_core::{Count, is_frame_time};
+use substep_compat::{Error, Frame};
+use substep_core::{Config, Count, Filter, LimitOrder, Span, is_frame_time};
 
-use super::observation::Load;
+use super::observation::{Limit, Load};
 use crate::player::{ForceRule, Player};
 use crate::timeline::Timeline;
 
@@ -37,6 +37,8 @@ pub(super) struct Sample {
     pub(super) overdue: f64,
     /// How much that grew in this frame.
     pub(super) newly_overdue: f64,
+    /// What lost that time or put it off.
+    pub(super) limit: Option<Limit>,
     pub(super) count: Count,
     /// It is far longer than its neighbours, and so says nothing about the frame rate.
     pub(super) stall: bool,
@@ -51,7 +53,7 @@ impl Sample {
     }
 
     pub(super) fn load(&self) -> Load {
-        Load { dt: self.dt, speed: self.speed, step: self.step }
+        Load { dt: self.dt, speed: self.speed, step: self.step, limit: self.limit }
     }
 
     /// A stretch is a run of frames with one speed, one step and one way of counting.
@@ -85,6 +87,7 @@ pub(super) fn replay(
         let clears_forces =
             stepped_by_hand || (!frame.skipped && player.rules.forces_last_an_update());
         let stands_still = player.speed <= 0.0 && frame.steps == 0;
+        let falls_behind = frame.dropped > 0.0 || overdue > overdue_before;
         let config = &player.rules.config;
         see(&Sample {
             frame: index,
@@ -96,12 +99,39 @@ pub(super) fn replay(
             lost: frame.dropped.clamp(0.0, LONGEST_TIME),
             overdue: overdue.min(LONGEST_TIME),
             newly_overdue: (overdue - overdue_before).min(LONGEST_TIME),
+            limit: if falls_behind { limit(config, &frame, index, dt) } else { None },
             count: config.count,
             stall: is_stall(frames, index),
             forces_pile_up: stands_still && !frame.paused && !clears_forces,
         });
     }
     Ok(())
+}
+
+/// The last stage that held back some of a frame's time: raising an earlier one alone is no help.
+fn limit(config: &Config, frame: &Frame, index: usize, dt: f64) -> Option<Limit> {
+    let exceeded =
+        |bound: Option<Span>, time: f64| bound.map(Span::seconds).filter(|it| time > *it);
+    let averages = config.filter == Filter::Average;
+    let scale = if config.limit_order == LimitOrder::AfterScale { config.time_scale } else { 1.0 };
+    let expected = config.average.expected.seconds();
+    if frame.capped && config.count.has_backlog() {
+        Some(Limit::Cap { steps: frame.steps })
+    } else if let Some(length) = config.max_delta.filter(|_| config.min_delta == config.max_delta) {
+        Some(Limit::FixedFrame { length: length.seconds() })
+    } else if let Some(longest) = exceeded(config.max_step, frame.step * (1.0 + 1e-6)) {
+        // Slices reach their longest only because their number is capped.
+        Some(if frame.capped { Limit::Cap { steps: frame.steps } } else { Limit::Step { longest } })
+    } else if let Some(longest) = exceeded(config.max_delta, dt * scale) {
+        let is_replaced = config.replace_with.is_some();
+        Some(if is_replaced { Limit::Replacement { longest } } else { Limit::Clamp { longest } })
+    } else if averages && index < config.average.warm_up as usize && dt > expected {
+        Some(Limit::WarmUp { frames: config.average.warm_up, expected })
+    } else if let Some(longest) = exceeded(config.average.longest.filter(|_| averages), dt) {
+        Some(Limit::Average { longest })
+    } else {
+        config.max_backlog.map(|largest| Limit::Backlog { largest: largest.seconds() })
+    }
 }
 
 fn is_stall(frames: &[f64], index: usize) -> bool {

@@ -1,11 +1,17 @@
 //! The hazards that lie in the settings themselves.
 
-use substep_compat::{Origin, Parameter, Profile, Rules, Setting};
+use substep_compat::{Origin, Profile, Rules, Section, Setting, Value};
 use substep_core::{Count, is_frame_time};
 use substep_model::{Action, Event, Trace};
 
 use super::median::Median;
 use super::observation::{Measure, Observation};
+use crate::change::stopped::can_step;
+use crate::change::values::{
+    affecting, alternatives, is_number, is_rounding_of, number_behind, parameters_of, time_in_unit,
+    typed,
+};
+use crate::change::with;
 use crate::player::Player;
 use crate::timeline::Timeline;
 use crate::traces::{Noise, jittered, steady};
@@ -17,6 +23,8 @@ pub(super) const SANE_STEPS: std::ops::Range<f64> = 1e-4..1.0;
 const ABSURD_FRAME: f64 = 2.0;
 /// The probe tries the settings after this many of a trace's events at most, to stay quick.
 const PROBED_EVENTS: usize = 32;
+/// Two pacers that agree on these displays, in hertz, are the same to a player.
+const PROBED_DISPLAYS: [f64; 3] = [60.0, 144.0, 1000.0];
 
 pub(super) fn wrong_unit(timeline: &Timeline, dt: &[f64]) -> Option<Observation> {
     let fixed = |rules: &&Rules| {
@@ -35,36 +43,86 @@ pub(super) fn wrong_unit(timeline: &Timeline, dt: &[f64]) -> Option<Observation>
     })
 }
 
+/// The settings that the user has changed.
+pub(super) fn changed(profile: &Profile) -> impl Iterator<Item = &Setting> {
+    profile.settings().iter().filter(|setting| {
+        setting.value != setting.default
+            && !is_rounding_of(&setting.value, &setting.default)
+            && setting.origin != Origin::ProjectDefault
+    })
+}
+
 /// The changed settings that could as well be at their default, or that the engine overrules.
 pub(super) fn dead(profile: &Profile, trace: Option<&Trace>) -> Vec<Observation> {
     let probe = probe(trace);
-    let reason = |setting: &Setting| {
-        let Setting { name, value, default, .. } = setting;
+    let parameters = [Section::Parameters, Section::Frame].map(parameters_of).concat();
+    let of_stepping = affecting(profile, &parameters);
+    let measure = |setting: &Setting| {
+        let name = setting.name.clone();
         let effective = profile.effective(setting);
-        if effective != *value {
-            return Some(Measure::RaisedSetting { setting: name.clone(), effective });
+        if !setting.available {
+            Some(Measure::MissingSetting { setting: name })
+        } else if !of_stepping.contains(&setting) {
+            None
+        } else if effective != setting.value {
+            Some(Measure::RaisedSetting { setting: name, effective })
+        } else if is_idle(profile, setting, &probe, trace) {
+            let revival = revival(profile, setting, &of_stepping, &probe);
+            Some(Measure::IdleSetting { setting: name, revival })
+        } else {
+            None
         }
-        let reverted = profile.clone().set(name, default.clone()).ok()?;
-        let (ours, theirs) = (profile.rules(), reverted.rules());
-        let idle = (ours.frame, ours.bodies) == (theirs.frame, theirs.bodies)
-            && !cap_can_bind([profile, &reverted], &probe)
-            && [&probe]
-                .into_iter()
-                .chain(trace)
-                .all(|trace| run_alike([profile, &reverted], trace) == Some(true));
-        idle.then(|| Measure::IdleSetting { setting: name.clone() })
     };
-    let steers_stepping = |setting: &Setting| {
-        let mut stepping =
-            Parameter::all().iter().filter(|p| p.section() == substep_compat::Section::Parameters);
-        stepping.any(|parameter| profile.settings_affecting(parameter.name()).contains(&setting))
+    changed(profile).filter_map(measure).map(Observation::in_settings).collect()
+}
+
+fn is_idle(profile: &Profile, setting: &Setting, probe: &Trace, trace: Option<&Trace>) -> bool {
+    let Some(reverted) = with(profile, &setting.name, &setting.default) else { return false };
+    let besides_steps = |profile: &Profile| {
+        let Rules { frame, bodies, .. } = *profile.rules();
+        let rates = PROBED_DISPLAYS.map(|hertz| frame.frames_per_second(hertz));
+        (rates, frame.physics_order, frame.interpolation, bodies)
     };
-    let changed = profile.settings().iter().filter(|setting| {
-        setting.value != setting.default
-            && setting.origin != Origin::ProjectDefault
-            && steers_stepping(setting)
+    let both = [profile, &reverted];
+    besides_steps(profile) == besides_steps(&reverted)
+        && !cap_can_bind(both, probe)
+        && [probe].into_iter().chain(trace).all(|trace| run_alike(both, trace) == Some(true))
+}
+
+/// Another of the `settings`, and a value of it under which `idle` takes effect.
+fn revival(
+    profile: &Profile,
+    idle: &Setting,
+    settings: &[&Setting],
+    probe: &Trace,
+) -> Option<(String, Value)> {
+    let config = profile.config();
+    let clamp = number_behind(profile, "max_delta");
+    let values = |other: &Setting| {
+        if !is_number(other) {
+            alternatives(other)
+        } else if clamp == Some(other) {
+            // A cap does nothing above what the longest frame asks for.
+            let room = config.cap_steps().map(|cap| f64::from(cap) * config.step.seconds());
+            Vec::from_iter(room.map(|seconds| typed(time_in_unit(other, seconds)).into()))
+        } else {
+            // Such a number can be a switch, as `vSyncCount` is.
+            vec![other.default.clone(), 0.into()]
+        }
+    };
+    let revives = |(name, value): &(String, Value)| {
+        with(profile, name, value)
+            .is_some_and(|it| can_step(&it) && !is_idle(&it, idle, probe, None))
+    };
+    let mut others: Vec<&Setting> =
+        settings.iter().copied().filter(|it| it.name != idle.name).collect();
+    // A switch is the likelier reason, and then the clamp.
+    others.sort_by_key(|other| (is_number(other), clamp != Some(other)));
+    let changes = others.into_iter().flat_map(|other| {
+        let new = values(other).into_iter().filter(|value| *value != other.value);
+        new.map(|value| (other.name.clone(), value))
     });
-    changed.filter_map(reason).map(Observation::in_settings).collect()
+    changes.into_iter().find(revives)
 }
 
 /// Frames of every length from 0.1 ms to 30 s, before and after each of the trace's changes.

@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use super::observation::{Load, Measure, Observation, Worst};
+use super::observation::{Limit, Load, Measure, Observation, Worst};
 use super::samples::Sample;
 
 /// Slowness is judged over this many seconds at least. Anything shorter is felt as a hitch.
 pub(super) const WINDOW_SECONDS: f64 = 1.0;
 /// And over this many frames, so that two or three long ones do not make a frame rate.
-const WINDOW_FRAMES: usize = 10;
+pub(super) const WINDOW_FRAMES: usize = 10;
 /// No second of a real game has more frames. The bound keeps a run of empty frames out of memory.
 const MOST_WINDOW_FRAMES: usize = 100_000;
 /// Physics is slow if it falls short by this share. A 60 Hz rule on a 59 Hz display stays under it.
@@ -29,6 +29,8 @@ pub(super) struct SlowMotion {
     window: VecDeque<Shortfall>,
     real: f64,
     short: f64,
+    /// What held back the latest frame that fell short.
+    limit: Option<Limit>,
     worst: Worst,
 }
 
@@ -45,6 +47,7 @@ impl SlowMotion {
         self.window.push_back(Shortfall { frame: sample.frame, dt: sample.dt, short });
         self.real += sample.dt;
         self.short += short;
+        self.limit = sample.limit.or(self.limit);
         while self.real >= WINDOW_SECONDS && self.window.len() >= WINDOW_FRAMES {
             self.judge(sample);
             self.drop_oldest();
@@ -58,7 +61,8 @@ impl SlowMotion {
         let wanted = self.real * latest.speed;
         if self.short >= SLOW_SHARE * wanted && self.short > SLOW_STEPS * latest.step {
             let share = self.short / wanted;
-            let load = Load { dt: self.real / self.window.len() as f64, ..latest.load() };
+            let dt = self.real / self.window.len() as f64;
+            let load = Load { dt, limit: self.limit, ..latest.load() };
             let measure = Measure::SlowMotion { pace: 1.0 - share };
             self.worst.add(Observation::from_frame(self.window[0].frame, share, load, measure));
         }

@@ -8,7 +8,7 @@ use super::observation::{Load, Measure, Observation, Worst};
 use super::samples::Sample;
 
 /// The frames of a window: a second at 60 fps, which is long enough to show a pattern.
-pub(super) const WINDOW: usize = 60;
+const WINDOW: usize = 60;
 /// Windows start this many frames apart. Closer ones would cost more, and find the same.
 const STRIDE: usize = 6;
 /// A window is steady if this many of its frames are near its median: a few may miss a refresh.
@@ -16,6 +16,8 @@ const STEADY_FRAMES: usize = 54;
 /// The share by which a frame may differ from the median. Timer noise stays within it, and a
 /// missed refresh does not.
 const SPREAD: f64 = 0.25;
+/// A frame that is off by more than this share is nearer to another number of refreshes.
+const MISSED_REFRESH: f64 = 0.5;
 /// A ratio this near to a whole number slips once in 20 frames or less, which is no lasting beat.
 const NEAR_WHOLE: f64 = 0.05;
 /// From this ratio up, one more or less changes a frame's motion by a fifth at most.
@@ -58,8 +60,7 @@ impl Steady {
         if !(is_locked || steps_vary) {
             return;
         }
-        let Some(frames) = steady_frames(&self.window) else { return };
-        let dt = frames.iter().map(|sample| sample.dt).sum::<f64>() / frames.len() as f64;
+        let Some((frames, dt)) = steady_frames(&self.window) else { return };
         let load = Load { dt, ..first.load() };
         if is_locked {
             self.locked.extend(frame_locked(frames[0], load));
@@ -70,13 +71,16 @@ impl Steady {
     }
 }
 
-/// The frames near the window's median, if there are enough.
-fn steady_frames(window: &VecDeque<Sample>) -> Option<Vec<&Sample>> {
+/// The frames near the window's median, if there are enough, and the usual frame's duration.
+fn steady_frames(window: &VecDeque<Sample>) -> Option<(Vec<&Sample>, f64)> {
     let mut durations: [f64; WINDOW] = std::array::from_fn(|index| window[index].dt);
     let median = *durations.select_nth_unstable_by(WINDOW / 2, f64::total_cmp).1;
     let mut near = Vec::with_capacity(WINDOW);
     near.extend(window.iter().filter(|sample| (sample.dt - median).abs() <= median * SPREAD));
-    (near.len() >= STEADY_FRAMES && median > 0.0).then_some(near)
+    // Noise makes one frame late and the next short. It cancels only if both are in the mean.
+    let on_time = durations.iter().filter(|dt| (*dt - median).abs() <= median * MISSED_REFRESH);
+    let mean = on_time.clone().sum::<f64>() / on_time.count() as f64;
+    (near.len() >= STEADY_FRAMES && median > 0.0).then_some((near, mean))
 }
 
 fn jitter(frames: &[&Sample], load: Load) -> Option<Observation> {

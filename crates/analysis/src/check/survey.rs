@@ -4,13 +4,29 @@ use substep_compat::{Error, Profile};
 use substep_model::Trace;
 
 use super::detect::{self, Game};
-use super::observation::{Observation, Place};
-use super::{habits, settings};
+use super::hazard::{Hazard, Severity};
+use super::observation::{Load, Measure, Observation, Place};
+use super::steady::unevenness;
+use super::{habits, lengths, settings};
 use crate::timeline::Timeline;
 use crate::{display, traces};
 
 /// The rates at which displays are sold, and 30 Hz for a weak device or one that saves power.
 const COMMON_DISPLAYS: [f64; 8] = [30.0, 60.0, 75.0, 90.0, 120.0, 144.0, 165.0, 240.0];
+/// On a display of this many hertz, a game runs as fast as its frame limit lets it.
+pub(super) const FASTEST_DISPLAY: f64 = COMMON_DISPLAYS[COMMON_DISPLAYS.len() - 1];
+/// A second of noisy frames gives their rate to about this share.
+const RATE_PRECISION: f64 = 0.015;
+
+/// The errors of `profile` on a trace, or else on the common displays.
+pub(crate) fn errors(
+    profile: &Profile,
+    trace: Option<&Trace>,
+) -> Result<Vec<(Hazard, Place)>, Error> {
+    let observed = Survey { trace, ..Survey::default() }.observe(profile)?;
+    let errors = observed.into_iter().filter(|one| one.hazard().severity() == Severity::Error);
+    Ok(errors.map(|one| (one.hazard(), one.place)).collect())
+}
 
 /// All that a check is given, but the profile.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +37,7 @@ pub(super) struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    /// Everything but dead settings.
+    /// Everything but dead settings and what scripts do.
     pub(super) fn observe(&self, profile: &Profile) -> Result<Vec<Observation>, Error> {
         let noisy_displays = self.noisy_displays(profile)?;
         let trace = self.trace.map(|trace| (Place::Trace(trace.name.clone()), trace));
@@ -34,8 +50,15 @@ impl Survey<'_> {
                 return Ok(vec![wrong_unit]);
             }
             let found = detect::on_frames(profile, &timeline, &trace.dt, self.game)?;
-            all.extend(found.into_iter().map(|one| Observation { place: place.clone(), ..one }));
+            if found.iter().any(|one| one.hazard() == Hazard::NoSteps) {
+                return Ok(found);
+            }
+            all.extend(found.into_iter().map(|one| at_place(one, &place, profile)));
         }
+        if self.game.shows_judder(profile) {
+            all.extend(self.displays().iter().filter_map(|hertz| uneven_frames(profile, *hertz)));
+        }
+        all.extend(lengths::variable_step(profile)?);
         if self.game.forces_per_frame {
             all.extend(habits::frame_rate_force(profile, self.trace)?);
         }
@@ -45,7 +68,11 @@ impl Survey<'_> {
     /// Each starts with an empty backlog, which is the unlucky launch: right on a step's boundary.
     fn noisy_displays(&self, profile: &Profile) -> Result<Vec<(f64, Trace)>, Error> {
         let noisy = |hertz: &f64| {
-            let paced = display::paced(&profile.rules().frame, *hertz)?;
+            let paced = if self.displays.is_empty() {
+                habits::device_frames(profile, *hertz)?
+            } else {
+                display::paced(&profile.rules().frame, *hertz)?
+            };
             Ok((*hertz, Trace::new(paced.name, traces::jittered(paced.dt))))
         };
         self.displays().iter().map(noisy).collect()
@@ -60,4 +87,29 @@ impl Survey<'_> {
             &self.displays
         }
     }
+}
+
+/// Also turns a measured frame rate into the display's own, or a common one, where it is that.
+fn at_place(mut observation: Observation, place: &Place, profile: &Profile) -> Observation {
+    let own_rate = match place {
+        Place::Display(hertz) => Some(profile.rules().frame.frames_per_second(*hertz)),
+        Place::Settings | Place::Trace(_) => None,
+    };
+    let is_near = |rate: &f64| (rate * observation.load.dt - 1.0).abs() <= RATE_PRECISION;
+    if let Some(rate) = own_rate.into_iter().chain(COMMON_DISPLAYS).find(is_near) {
+        observation.load.dt = 1.0 / rate;
+    }
+    Observation { place: place.clone(), ..observation }
+}
+
+/// A frame limit that does not divide the display's rate shows some frames for longer than others.
+fn uneven_frames(profile: &Profile, hertz: f64) -> Option<Observation> {
+    let rate = profile.rules().frame.frames_per_second(hertz);
+    let refreshes = hertz / rate;
+    Some(Observation {
+        size: unevenness(refreshes)?,
+        place: Place::Display(hertz),
+        load: Load { dt: 1.0 / rate, ..Load::default() },
+        ..Observation::in_settings(Measure::UnevenFrames { refreshes })
+    })
 }

@@ -159,7 +159,7 @@ impl StepBurst {
     pub(super) fn see(&mut self, sample: &Sample) {
         let Sample { frame, steps, stepped, .. } = *sample;
         if steps >= BURST_STEPS && stepped >= BURST_SECONDS * (1.0 - ROUNDING) {
-            let measure = Measure::StepBurst { steps, simulated: stepped };
+            let measure = Measure::StepBurst { steps, simulated: stepped, stall: sample.stall };
             self.0.add(Observation::from_frame(frame, steps.into(), sample.load(), measure));
         }
     }

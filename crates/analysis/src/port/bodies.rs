@@ -1,138 +1,114 @@
-//! Gravity, damping and materials, from one engine's terms into another's.
+//! Gravity, damping and materials, in the target's settings and in its script.
 
-use serde_json::json;
-use substep_compat::{
-    Advice, Bodies, Combine, Damping, ForceLifetime, PhysicsOrder, Profile, Value,
-};
+use substep_compat::{Combine, Parameter, Profile, Section, Value};
+use substep_motion::convert::Converter;
 
-use super::{Conversion, with};
-use crate::value_json;
+use super::note::{BodyRule, Converted};
+use crate::change::values::{affecting, alternatives, parameters_of, typed};
+use crate::change::{fill, with};
+
+/// `None` where either preset gives stepping only.
+pub(super) fn converter(source: &Profile, target: &Profile) -> Option<Converter> {
+    let [old_step, new_step] = [source, target].map(|profile| profile.config().step.seconds());
+    let choices: Vec<Combine> = target.porting().combine.iter().map(|(way, _)| *way).collect();
+    let (old, new) = (source.rules().bodies?, target.rules().bodies?);
+    Some(Converter::new(&old, old_step, &new, new_step).choosing_among(&choices))
+}
 
 /// Gives the target's own settings for bodies the values that match the source.
-pub(super) fn carry_settings(source: &Profile, target: &mut Profile) {
-    let (Some(old), Some(new)) = (source.rules().bodies, target.rules().bodies) else { return };
-    let wanted: [(&str, Value); 5] = [
-        ("gravity", old.gravity.into()),
-        ("allow_sleep", old.allow_sleep.into()),
-        ("sleep_speed", old.sleep_speed.into()),
-        ("friction", material(old.friction, old.friction_combine, new.friction_combine).into()),
-        (
-            "restitution",
-            material(old.restitution, old.restitution_combine, new.restitution_combine).into(),
-        ),
-    ];
-    for (name, value) in wanted {
-        let setting = target.setting_behind(name).filter(|setting| setting.value != value);
-        if let Some(changed) = setting.and_then(|setting| with(target, &setting.name, &value)) {
-            *target = changed;
+pub(super) fn carry(source: &Profile, target: Profile) -> Profile {
+    let mut target = closest_backend(source, target);
+    let converted = converted(source, &target);
+    for parameter in Parameter::all().iter().filter(|it| it.section() == Section::Bodies) {
+        let wanted = match converted.iter().find(|it| it.property == parameter.name()) {
+            Some(converted) => Some(converted.to.clone()),
+            None => parameter.get(source.rules()),
+        };
+        let changed = wanted
+            .filter(|wanted| parameter.get(target.rules()).as_ref() != Some(wanted))
+            .and_then(|wanted| target.setting_for(parameter.name(), &wanted))
+            .and_then(|(setting, value)| with(&target, &setting.name, &tidy(value)));
+        target = changed.unwrap_or(target);
+    }
+    target
+}
+
+fn tidy(value: Value) -> Value {
+    if let Value::Number(number) = value { typed(number).into() } else { value }
+}
+
+/// Sets each choice, such as Cocos's `backend`, so that most rules for bodies are the source's.
+fn closest_backend(source: &Profile, target: Profile) -> Profile {
+    let shared_rules = |profile: &Profile| {
+        let bodies = Parameter::all().iter().filter(|it| it.section() == Section::Bodies);
+        bodies.filter(|it| it.get(profile.rules()) == it.get(source.rules())).count()
+    };
+    let mut best = target.clone();
+    for setting in affecting(&target, &parameters_of(Section::Bodies)) {
+        for value in alternatives(setting) {
+            if let Some(changed) = with(&best, &setting.name, &value)
+                && changed.config() == best.config()
+                && shared_rules(&changed) > shared_rules(&best)
+            {
+                best = changed;
+            }
         }
     }
+    best
 }
 
-pub(super) fn conversions(source: &Profile, target: &Profile) -> Vec<Conversion> {
-    let (Some(old), Some(new)) = (source.rules().bodies, target.rules().bodies) else {
-        return Vec::new();
+/// The source's defaults, in the target's terms.
+pub(super) fn converted(source: &Profile, target: &Profile) -> Vec<Converted> {
+    let Some(converter) = converter(source, target) else { return Vec::new() };
+    let (old, new) = (converter.old_rules(), converter.new_rules());
+    let number = |property, from: f64, to: f64, rule| Converted {
+        property,
+        from: from.into(),
+        to: typed(to).into(),
+        rule,
     };
-    let steps = [source, target].map(|profile| profile.config().step.seconds());
-    let gravity = value_json(&old.gravity.into());
-    let rule = "set it as it is".to_owned();
-    let mut conversions =
-        vec![Conversion { property: "gravity", from: gravity.clone(), to: gravity, rule }];
-    for (property, number) in
-        [("linear_damping", old.linear_damping), ("angular_damping", old.angular_damping)]
-    {
-        let converted = damping(number, [&old, &new], steps);
-        let rule = damping_rule(old.damping, new.damping);
-        conversions.push(Conversion { property, from: json!(number), to: json!(converted), rule });
-    }
-    for (property, number, from, to) in [
-        ("friction", old.friction, old.friction_combine, new.friction_combine),
-        ("restitution", old.restitution, old.restitution_combine, new.restitution_combine),
-    ] {
-        let rule = match from == to {
-            true => "set it as it is".to_owned(),
-            false => {
-                format!("for two such materials; or keep it, and combine by `{from}`, not `{to}`")
-            }
+    let damping = |property, from| {
+        let rule = converter.damping_formulas().map_or(BodyRule::Same, BodyRule::Damping);
+        number(property, from, converter.damping(from), rule)
+    };
+    let material =
+        |from, to| if from == to { BodyRule::Same } else { BodyRule::Material(from, to) };
+    let friction = material(old.friction_combine, new.friction_combine);
+    let restitution = material(old.restitution_combine, new.restitution_combine);
+    let combine = |property, from: Combine, to: Combine| {
+        let rule = if from == to { BodyRule::Same } else { BodyRule::NoSuchCombine };
+        Converted { property, from: from.to_string().into(), to: to.to_string().into(), rule }
+    };
+    let gravity = Value::from(old.gravity);
+    let mut converted = vec![
+        Converted { property: "gravity", from: gravity.clone(), to: gravity, rule: BodyRule::Same },
+        damping("linear_damping", old.linear_damping),
+        damping("angular_damping", old.angular_damping),
+        number("friction", old.friction, converter.friction(old.friction), friction),
+        number("restitution", old.restitution, converter.restitution(old.restitution), restitution),
+        combine("friction_combine", old.friction_combine, new.friction_combine),
+        combine("restitution_combine", old.restitution_combine, new.restitution_combine),
+    ];
+    let rolling = converter.rolling_friction(old.rolling_friction, old.friction);
+    converted.extend(rolling.map(|rolling| {
+        let rule = if rolling == old.rolling_friction { BodyRule::Same } else { BodyRule::Rolling };
+        number("rolling_friction", old.rolling_friction, rolling, rule)
+    }));
+    converted
+}
+
+/// A line for each converted default that a new body of the target does not have already.
+pub(super) fn script(source: &Profile, target: &Profile) -> Vec<String> {
+    let porting = target.porting();
+    let line = |converted: &Converted| {
+        let (_, template) = porting.script.iter().find(|(name, _)| name == converted.property)?;
+        let present = Parameter::named(converted.property)?.get(target.rules())?;
+        let way = converted.to.as_text().and_then(|word| word.parse::<Combine>().ok());
+        let value = match porting.combine.iter().find(|(known, _)| Some(*known) == way) {
+            Some((_, own_name)) => own_name.as_str().into(),
+            None => converted.to.clone(),
         };
-        conversions.push(Conversion {
-            property,
-            from: json!(number),
-            to: json!(material(number, from, to)),
-            rule,
-        });
-    }
-    conversions
-}
-
-fn tidy(number: f64) -> f64 {
-    (number * 1e6).round() / 1e6 + 0.0
-}
-
-/// The number with which the target loses as much speed in a second.
-fn damping(number: f64, [old, new]: [&Bodies; 2], [old_step, new_step]: [f64; 2]) -> f64 {
-    let kept = old.damping.kept(number, old_step, old_step).powf(new_step / old_step);
-    tidy(new.damping.number_for(kept, new_step))
-}
-
-fn damping_rule(from: Damping, to: Damping) -> String {
-    let kept = match from {
-        Damping::Linear => "(1 - d*h)",
-        Damping::Reciprocal => "1/(1 + d*h)",
-        _ => "(1 - d)^h",
+        (present != converted.to).then(|| fill(template, &value))
     };
-    let rule = match to {
-        Damping::Linear => format!("(1 - {kept}) / h"),
-        Damping::Reciprocal => format!("(1 / ({kept}) - 1) / h"),
-        _ => format!("1 - ({kept})^(1/h)"),
-    };
-    let by_share =
-        |damping| matches!(damping, Damping::SharePerSecond | Damping::SharePerSecondLinearized);
-    match from == to || (by_share(from) && by_share(to)) {
-        true => "set it as it is".into(),
-        false => format!("d becomes {rule}, with h the step"),
-    }
-}
-
-/// The value with which two equal materials combine as they did.
-fn material(value: f64, from: Combine, to: Combine) -> f64 {
-    match (from, to) {
-        _ if from == to => value,
-        (Combine::Multiply, _) => tidy(value * value),
-        (_, Combine::Multiply) => tidy(value.sqrt()),
-        _ => value,
-    }
-}
-
-pub(super) fn notes(source: &Profile, target: &Profile, names: &[String]) -> Vec<String> {
-    let (from, to) = (&names[0], &names[1]);
-    let (Some(old), Some(new)) = (source.rules().bodies, target.rules().bodies) else {
-        let unknown = if source.rules().bodies.is_none() { from } else { to };
-        return vec![format!(
-            "The preset of {unknown} gives stepping only, so nothing is converted for bodies."
-        )];
-    };
-    let mut notes = Vec::new();
-    let order = source.rules().frame.physics_order;
-    if order != target.rules().frame.physics_order {
-        let [before, after] =
-            if order == PhysicsOrder::BeforeScripts { [from, to] } else { [to, from] };
-        notes.push(format!(
-            "Physics runs after the scripts' update in {after} and before it in {before}, where what a script does shows a frame later."
-        ));
-    }
-    if old.force_lifetime != new.force_lifetime {
-        let [step, update] =
-            if old.force_lifetime == ForceLifetime::Step { [from, to] } else { [to, from] };
-        let advice =
-            target.advice(Advice::Forces).map(|advice| format!(" {advice}.")).unwrap_or_default();
-        notes.push(format!("A force lasts for one step in {step}, and for all of a frame's steps in {update}.{advice}"));
-    }
-    if old != new {
-        notes.push(
-            "Contact solvers differ between engines, so test sliding and bouncing in the game."
-                .into(),
-        );
-    }
-    notes
+    converted(source, target).iter().filter_map(line).collect()
 }

@@ -1,164 +1,157 @@
-//! Tries the candidates, one setting at a time, from several starts.
+//! Picks the best translation, and then tries the settings that the source has no equal of.
+//!
+//! Every value that is tried comes from the source's own figures. A free search would also find
+//! accidents, such as a time scale that happens to mimic a cap at one frame rate.
 
-use std::collections::HashMap;
+use substep_compat::{Profile, Setting, Value};
+use substep_core::{Config, Count, Filter, Span};
 
-use substep_compat::{Origin, Profile};
+use super::judge::{Gap, Judge};
+use super::translate::{self, Stepping, Translation};
+use crate::change::values::{
+    affecting, alternatives, is_number, is_rounding_of, time_in_unit, typed,
+};
+use crate::change::{Change, with};
 
-use super::candidates::{self, Candidates};
-use super::{Judge, with};
-use crate::diff::gap::Gap;
+/// A change must bring the clocks this many seconds closer, summed over the traces: about a frame.
+const WORTHWHILE: f64 = 0.015;
+/// One setting can make another matter, as a longer clamp does a cap, but such chains are short.
+const ROUNDS: usize = 3;
+/// The longest frame that a cap must pay for where nothing in the source bounds one, in seconds.
+const LONG_FRAME: f64 = 10.0;
+/// The parameters that bound a frame by its time.
+const TIME_LIMITS: [&str; 4] = ["max_delta", "max_backlog", "max_step", "average_longest"];
+/// The parameters that bend time to smooth it.
+const SMOOTHING: [&str; 3] = ["filter", "tolerance", "average_warm_up"];
 
-/// Simulated clocks closer than this, in seconds, differ by the precision of a step's length alone.
-pub(super) const SAME_TIME: f64 = 1e-4;
-/// A setting must bring the distance down to this share to be worth changing.
-const WORTHWHILE: f64 = 0.98;
-const MAX_ROUNDS: usize = 4;
-
-#[derive(Clone, Copy)]
-struct Score {
-    distance: f64,
-    /// It is no further from the source than the unchanged target, by any of the measures.
-    safe: bool,
+/// A translation or a change of it, with its gap on each trace.
+struct Scored {
+    profile: Profile,
+    gaps: Vec<Gap>,
 }
 
-struct Search<'a> {
-    judge: &'a Judge<'a>,
-    by_default: Vec<f64>,
-    candidates: Vec<Candidates>,
-    scores: HashMap<String, Score>,
-}
-
-pub(super) fn closest(
-    source: &Profile,
-    target: &Profile,
-    judge: &Judge<'_>,
-    by_default: &[Gap],
-) -> Profile {
-    let candidates = candidates::all(source, target);
-    let mut search =
-        Search { judge, by_default: measures(by_default), candidates, scores: HashMap::new() };
-    let mut starts = vec![same_names(source, target), search.translated(target)];
-    for mode in search.candidates.iter().filter(|candidates| candidates.is_mode) {
-        let switched =
-            mode.values.iter().filter_map(|value| with(&starts[1], &mode.setting, value));
-        starts.extend(switched.collect::<Vec<_>>());
+impl Scored {
+    fn new(profile: Profile, judge: &Judge) -> Option<Self> {
+        Some(Self { gaps: judge.gaps(&profile)?, profile })
     }
-    starts.push(target.clone());
-    let mut best: Option<Profile> = None;
-    for start in starts {
-        let found = search.descend(start);
-        let found = search.prune(found, target);
-        let bar =
-            best.as_ref().map_or(f64::INFINITY, |best| search.score(best).distance * WORTHWHILE);
-        let score = search.score(&found);
-        if score.safe && score.distance < bar {
-            best = Some(found);
+
+    fn is_closer_than(&self, other: &Self) -> bool {
+        let distance = |scored: &Self| scored.gaps.iter().map(Gap::distance).sum::<f64>();
+        distance(self) < distance(other) - WORTHWHILE
+    }
+
+    /// A clamp of one step gives physics a cap's timing, and pays for it by slowing every script,
+    /// timer and animation. The game as a whole is then further from the source, not closer.
+    fn costs_the_scripts(&self, before: &Self) -> bool {
+        let mut pairs = self.gaps.iter().zip(&before.gaps);
+        pairs.any(|(now, before)| now.script_distance() > before.script_distance() + WORTHWHILE)
+    }
+}
+
+/// The closest profile, and the settings in it that the search chose.
+pub(super) fn closest(source: &Profile, target: &Profile, judge: &Judge) -> (Profile, Vec<Change>) {
+    if let Some(copy) = translate::by_name(source, target) {
+        return (copy, Vec::new());
+    }
+    let mut translations = translate::in_every_mode(source, target);
+    let steps_alike =
+        |it: &Translation| Stepping::of(it.profile.config()) == Stepping::of(source.config());
+    if translations.iter().any(steps_alike) {
+        translations.retain(steps_alike);
+    }
+    let mut best: Option<(Scored, &Translation)> = None;
+    for translation in &translations {
+        if let Some(found) = improved(source, translation, judge)
+            && best.as_ref().is_none_or(|(best, _)| found.is_closer_than(best))
+        {
+            best = Some((found, translation));
         }
     }
-    best.unwrap_or_else(|| target.clone())
+    let Some((best, translation)) = best else { return (target.clone(), Vec::new()) };
+    let searched = Change::between(&translation.profile, &best.profile);
+    (without_roundings(best.profile, target, judge), searched)
 }
 
-/// Within one engine, the source's own settings are the answer.
-fn same_names(source: &Profile, target: &Profile) -> Profile {
-    let mut start = target.clone();
-    let shared = source.settings().iter().filter(|setting| {
-        target
-            .setting(&setting.name)
-            .is_some_and(|ours| ours.help == setting.help && ours.script == setting.script)
-    });
-    let changes: Vec<_> = shared
-        .filter(|setting| {
-            target.setting(&setting.name).is_some_and(|ours| ours.value != setting.value)
-        })
-        .map(|setting| (setting.name.as_str(), setting.value.clone()))
-        .collect();
-    match start.update(&changes, &Origin::Code) {
-        Ok(()) => start,
-        Err(_) => target.clone(),
+/// Takes back a value that only rounds the target's own, as 0.0166667 does 1/60. Its last digit
+/// decides which frame runs a step, and that matters only where the engines agree step for step.
+fn without_roundings(mut ported: Profile, target: &Profile, judge: &Judge) -> Profile {
+    if judge.agrees_at_steady_rates(&ported) {
+        return ported;
     }
-}
-
-/// The sums over the built-in traces, which come first, and over all.
-fn measures(gaps: &[Gap]) -> Vec<f64> {
-    [sums(&gaps[..crate::builtin_trace_names().count()]), sums(gaps)].concat()
-}
-
-/// The summed gaps in mean time, final time, steps and frames.
-fn sums(gaps: &[Gap]) -> [f64; 4] {
-    let sum = |measure: fn(&Gap) -> f64| gaps.iter().map(measure).sum::<f64>();
-    [
-        sum(|gap| gap.mean_time),
-        sum(|gap| gap.end_time.abs()),
-        sum(|gap| gap.steps as f64),
-        sum(|gap| gap.frames_with_other_steps as f64),
-    ]
-}
-
-impl Search<'_> {
-    fn score(&mut self, profile: &Profile) -> Score {
-        let values: Vec<_> = profile.settings().iter().map(|setting| &setting.value).collect();
-        *self.scores.entry(format!("{values:?}")).or_insert_with(|| {
-            let Ok(gaps) = self.judge.gaps(profile) else {
-                return Score { distance: f64::INFINITY, safe: false };
-            };
-            let relevant = gaps.iter().zip(&self.judge.relevant).filter(|(_, relevant)| **relevant);
-            let mut against_default = measures(&gaps).into_iter().zip(&self.by_default);
-            Score {
-                distance: relevant.map(|(gap, _)| gap.visible()).sum(),
-                safe: against_default.all(|(ours, default)| ours <= default + SAME_TIME),
-            }
-        })
+    for own in target.settings() {
+        if ported.setting(&own.name).is_some_and(|it| is_rounding_of(&it.value, &own.value)) {
+            ported = with(&ported, &own.name, &own.value).unwrap_or(ported);
+        }
     }
+    ported
+}
 
-    /// Every number at its most direct translation, with the modes left alone.
-    fn translated(&self, target: &Profile) -> Profile {
-        let plain = self.candidates.iter().filter(|candidates| !candidates.is_mode);
-        plain.fold(target.clone(), |profile, candidates| {
-            let number = candidates.values.first().filter(|value| value.as_number().is_some());
-            number.and_then(|value| with(&profile, &candidates.setting, value)).unwrap_or(profile)
-        })
-    }
-
-    fn descend(&mut self, mut best: Profile) -> Profile {
-        for _ in 0..MAX_ROUNDS {
-            let before = self.score(&best).distance;
-            for index in 0..self.candidates.len() {
-                for value in self.candidates[index].values.clone() {
-                    let Some(tried) = with(&best, &self.candidates[index].setting, &value) else {
-                        continue;
-                    };
-                    let (old, new) = (self.score(&best), self.score(&tried));
-                    let closer = new.distance < old.distance * WORTHWHILE;
-                    if (new.safe && !old.safe) || (closer && (new.safe || !old.safe)) {
-                        best = tried;
-                    }
+fn improved(source: &Profile, translation: &Translation, judge: &Judge) -> Option<Scored> {
+    let start = &translation.profile;
+    let mut free = affecting(start, &[&TIME_LIMITS[..], &SMOOTHING, &["cap"]].concat());
+    free.retain(|setting| !translation.carried.contains(&setting.name));
+    let mut best = Scored::new(start.clone(), judge)?;
+    for _ in 0..ROUNDS {
+        let before = *best.profile.rules();
+        for setting in &free {
+            // Its first value comes last, so that a change which others made needless is undone.
+            for value in candidates(source, start, setting).iter().chain([&setting.value]) {
+                let tried = with(&best.profile, &setting.name, value)
+                    .filter(|it| it.config() != best.profile.config())
+                    .filter(|it| it.config().count == start.config().count)
+                    .and_then(|it| Scored::new(it, judge));
+                let Some(tried) = tried.filter(|it| !it.costs_the_scripts(&best)) else { continue };
+                let is_needless = *value == setting.value && !best.is_closer_than(&tried);
+                if is_needless || tried.is_closer_than(&best) {
+                    best = tried;
                 }
             }
-            if self.score(&best).distance == before {
-                break;
-            }
         }
-        best
+        if *best.profile.rules() == before {
+            break;
+        }
     }
+    Some(best)
+}
 
-    /// Takes back each change that does next to nothing.
-    fn prune(&mut self, mut best: Profile, target: &Profile) -> Profile {
-        for index in 0..self.candidates.len() {
-            let Candidates { setting, is_essential, .. } = &self.candidates[index];
-            let slack = if *is_essential { None } else { Some(WORTHWHILE) };
-            let original = target.setting(setting).map(|setting| &setting.value);
-            let Some(undone) = original.and_then(|value| with(&best, setting, value)) else {
-                continue;
-            };
-            let (old, new) = (self.score(&best), self.score(&undone));
-            let idle = match slack {
-                Some(slack) => new.distance * slack <= old.distance && (new.safe || !old.safe),
-                None => undone.rules() == best.rules(),
-            };
-            if idle {
-                best = undone;
-            }
-        }
-        best
+fn candidates(source: &Profile, target: &Profile, setting: &Setting) -> Vec<Value> {
+    let old = source.config();
+    let affects = |parameters: &[&str]| affecting(target, parameters).contains(&setting);
+    let mut numbers = Vec::new();
+    if affects(&TIME_LIMITS) {
+        numbers.extend(longest_frames(old).into_iter().map(|it| typed(time_in_unit(setting, it))));
     }
+    if affects(&["cap"]) {
+        let step = target.config().step.seconds();
+        for asked in longest_frames(old).into_iter().map(|it| it * old.speed().max(1.0) / step) {
+            // With a remainder carried over, the longest frame runs one step more.
+            numbers.extend([typed(asked).ceil(), asked.floor() + 1.0]);
+        }
+    }
+    if affects(&["tolerance"]) {
+        let bends_time = matches!(old.count, Count::Rhythm | Count::Even);
+        numbers.push(if bends_time { old.tolerance } else { 0.0 });
+    }
+    if affects(&["average_warm_up"]) {
+        numbers.push(old.average.warm_up.into());
+    }
+    numbers.retain(|_| is_number(setting));
+    numbers.into_iter().map(Value::from).chain(alternatives(setting)).collect()
+}
+
+/// The frame times past which the source stops keeping up, for one reason or another.
+fn longest_frames(config: &Config) -> Vec<f64> {
+    let step = config.step.seconds();
+    let by_steps = match Stepping::of(config) {
+        Stepping::ByTheClock | Stepping::Sliced => {
+            config.cap_steps().map(|it| f64::from(it) * step)
+        }
+        Stepping::OnceAFrame => Some(step),
+        Stepping::Variable => None,
+    };
+    let clamp = config.max_delta.filter(|_| config.replace_with.is_none());
+    let averaged = config.average.longest.filter(|_| config.filter == Filter::Average);
+    let bounds = [clamp, config.max_backlog, config.max_step, averaged];
+    let found: Vec<f64> = bounds.into_iter().flatten().map(Span::seconds).chain(by_steps).collect();
+    if found.is_empty() { vec![LONG_FRAME] } else { found }
 }

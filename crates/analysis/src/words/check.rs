@@ -1,18 +1,23 @@
 //! The sentences of a check.
 
-use substep_compat::{Advice, Profile};
+pub(crate) mod mends;
+pub(crate) mod scripts;
 
-use super::{capitalized, duration, figure, list, speed};
+use substep_compat::Profile;
+
+pub(crate) use super::names::place_name;
+use super::names::{assignments, places, some_of};
+use super::{capitalized, count, duration, figure, list, speed};
 use crate::change::Change;
 use crate::check::hazard::Hazard;
-use crate::check::observation::{Measure, Observation, Place};
+use crate::check::observation::{Caveat, Limit, Measure, Observation, Place};
 
 pub(crate) fn symptom(hazard: Hazard) -> &'static str {
     match hazard {
         Hazard::WrongUnit => {
             "Bodies stand still and then leap, or the game hangs or runs far too fast."
         }
-        Hazard::SlowMotion => "On a slow device, everything that physics moves is sluggish.",
+        Hazard::SlowMotion => "Everything that physics moves is sluggish.",
         Hazard::FastForward => "Once the frame rate recovers, the world races.",
         Hazard::FrameLockedSpeed => "The game's speed follows the display's rate.",
         Hazard::Spiral => "The frame rate collapses and does not recover.",
@@ -20,7 +25,7 @@ pub(crate) fn symptom(hazard: Hazard) -> &'static str {
             "Motion stutters in spells at a good frame rate, on some launches only."
         }
         Hazard::RateBeat => "Motion judders all the time on some displays.",
-        Hazard::GrowingBacklog => "Nothing more as yet, but the debt will be paid by racing later.",
+        Hazard::GrowingBacklog => "Nothing more as yet, but physics will race later to catch up.",
         Hazard::StepBurst => "Bodies jump, and the long frame makes the next one long too.",
         Hazard::FrameRateForce => "Thrust and jumps are stronger on some devices than on others.",
         Hazard::LostInput => "A press does nothing, or acts twice.",
@@ -28,31 +33,42 @@ pub(crate) fn symptom(hazard: Hazard) -> &'static str {
         Hazard::PauseKick => "A body shoots off when the pause ends.",
         Hazard::LostTime => "Physics ends up behind timers, music or a server.",
         Hazard::DeadSetting => "Nothing: the changed setting has no effect.",
+        Hazard::NoSteps => "Nothing moves, unless the game's own code steps physics.",
+        Hazard::LongSteps => "Fast bodies pass through walls, and joints and stacks shake.",
+        Hazard::VariableStep => "Jumps, bounces and stacks come out differently on each device.",
+        Hazard::UnevenFrames => "All motion judders, though the frame rate is steady.",
+        Hazard::ManualStep => "Physics runs too fast or too slow, or follows the display's rate.",
+        Hazard::ClockHook => "Whatever the hook does to time.",
     }
 }
 
-/// "144 Hz display", or the trace's name.
-pub(crate) fn place_name(place: &Place) -> Option<String> {
-    match place {
-        Place::Settings => None,
-        Place::Display(hertz) => Some(format!("{hertz} Hz display")),
-        Place::Trace(name) => Some(name.clone()),
+/// The `causes`, and what was measured where the hazard is `shown`. Faults of the settings are
+/// `all` told.
+pub(crate) fn evidence(
+    profile: &Profile,
+    causes: &[Change],
+    shown: &Observation,
+    all: &[&Observation],
+) -> String {
+    let mut sentences = Vec::new();
+    if !causes.is_empty() {
+        let verb = if causes.len() == 1 { "causes" } else { "cause" };
+        sentences.push(format!("{} {verb} it.", assignments(causes)));
     }
+    let clauses = match shown.place {
+        Place::Settings => all.iter().map(|one| measured(profile, one)).collect(),
+        Place::Display(_) => vec![format!("{}, {}", on(&shown.place), measured(profile, shown))],
+        Place::Trace(_) => vec![measured(profile, shown)],
+    };
+    sentences.extend(clauses.iter().map(|clause| capitalized(clause) + "."));
+    if matches!(shown.hazard(), Hazard::SlowMotion | Hazard::GrowingBacklog | Hazard::LostTime) {
+        sentences.extend(shown.load.limit.map(|binding| limit(profile, binding)));
+    }
+    sentences.join(" ")
 }
 
 fn on(place: &Place) -> String {
-    let article = if matches!(place, Place::Display(_)) { "a " } else { "" };
-    format!("on {article}{}", place_name(place).unwrap_or_default())
-}
-
-/// What was measured where a hazard is `worst`. Faults of the settings are `all` told.
-pub(crate) fn evidence(profile: &Profile, worst: &Observation, all: &[&Observation]) -> String {
-    let clause = match worst.place {
-        Place::Settings => list(&all.iter().map(|one| measured(profile, one)).collect::<Vec<_>>()),
-        Place::Display(_) => format!("{}, {}", on(&worst.place), measured(profile, worst)),
-        Place::Trace(_) => measured(profile, worst),
-    };
-    capitalized(&clause) + "."
+    places(std::slice::from_ref(place))
 }
 
 fn measured(profile: &Profile, observation: &Observation) -> String {
@@ -73,7 +89,7 @@ fn measured(profile: &Profile, observation: &Observation) -> String {
             format!("{at_rate} physics runs at {}", speed(pace))
         }
         Measure::FastForward { pace, paid } => {
-            format!("physics races at {} to pay back {}", speed(*pace), duration(*paid))
+            format!("physics races at {} to clear a backlog of {}", speed(*pace), duration(*paid))
         }
         Measure::FrameLockedSpeed { pace } => {
             format!("{at_rate}, one step a frame runs physics at {}", speed(*pace))
@@ -94,7 +110,7 @@ fn measured(profile: &Profile, observation: &Observation) -> String {
         Measure::GrowingBacklog { peak, peak_frame } => {
             format!("the backlog grows to {} by frame {peak_frame}", duration(*peak))
         }
-        Measure::StepBurst { steps, simulated } => {
+        Measure::StepBurst { steps, simulated, .. } => {
             format!("one frame runs {steps} steps, which simulate {}", duration(*simulated))
         }
         Measure::FrameRateForce { factor, strongest, weakest } => format!(
@@ -126,14 +142,40 @@ fn measured(profile: &Profile, observation: &Observation) -> String {
         Measure::RaisedSetting { setting, effective } => {
             format!("{} is raised to {effective} by the engine", as_set(profile, setting))
         }
-        Measure::IdleSetting { setting } => {
-            let default = profile.setting(setting).map(|setting| setting.default.to_string());
-            format!(
-                "{} behaves like the default, {}, on any frames",
-                as_set(profile, setting),
-                default.unwrap_or_default()
-            )
+        Measure::IdleSetting { setting, revival: Some((other, _)) } => {
+            format!("{} has no effect under {}", as_set(profile, setting), as_set(profile, other))
         }
+        Measure::IdleSetting { setting, revival: None } => {
+            format!("{} behaves like the default on any frames", as_set(profile, setting))
+        }
+        Measure::MissingSetting { setting } => {
+            format!("this version of {} has no `{setting}`", profile.engine().name)
+        }
+        Measure::NoSteps => "no step ran, so nothing was judged".into(),
+        Measure::LongSteps { length } => format!("steps are {} long", duration(*length)),
+        Measure::VariableStep { lengths } => format!(
+            "steps follow the frame rate: they are {} long at 30, 60 and 144 Hz",
+            list(&lengths.map(duration))
+        ),
+        Measure::UnevenFrames { refreshes } => format!(
+            "{:.0} frames a second are shown unevenly, for {} or {} refreshes each",
+            1.0 / load.dt,
+            refreshes.floor(),
+            refreshes.ceil()
+        ),
+        Measure::ScriptPushes { lines } => format!(
+            "a push in every frame is stronger at some frame rates than at others, at {}",
+            some_of(lines.iter().map(|(line, _)| line.clone()))
+        ),
+        Measure::ManualSteps { lines } => format!(
+            "a manual step in every frame takes physics off real time, at {}",
+            some_of(lines.iter().cloned())
+        ),
+        Measure::ClockHooks { lines } => format!(
+            "a script hooks the engine's clock, at {}. All else here holds for the clock without \
+             that hook",
+            some_of(lines.iter().cloned())
+        ),
     }
 }
 
@@ -143,58 +185,60 @@ fn as_set(profile: &Profile, name: &str) -> String {
     format!("`{name}{}`", value.unwrap_or_default())
 }
 
-/// The mend that turns `profile` into `mended`.
-pub(crate) fn set(hazard: Hazard, profile: &Profile, mended: &Profile) -> String {
-    let changes = Change::between(profile, mended);
-    let changes: Vec<String> = changes.iter().map(|it| as_set(mended, &it.setting)).collect();
-    let step = mended.config().step;
-    let remark = if hazard == Hazard::WrongUnit {
-        format!(", if steps of {} were meant", duration(step.seconds()))
-    } else if hazard == Hazard::ChoppySlowMotion && step != profile.config().step {
-        " while the game is slowed".into()
-    } else {
-        String::new()
+/// Which setting holds physics back, and how.
+fn limit(profile: &Profile, limit: Limit) -> String {
+    let who = |parameter| {
+        profile.setting_behind(parameter).map_or("The engine".into(), |it| format!("`{}`", it.name))
     };
-    format!("Set {}{remark}.", list(&changes))
+    match limit {
+        Limit::Cap { steps } => {
+            format!("{} limits a frame to {}.", who("cap"), count(steps, "step"))
+        }
+        Limit::Clamp { longest } => {
+            format!("{} limits a frame to {}.", who("max_delta"), duration(longest))
+        }
+        Limit::Replacement { longest } => {
+            format!(
+                "{} counts a frame over {} as an ordinary one.",
+                who("max_delta"),
+                duration(longest)
+            )
+        }
+        Limit::FixedFrame { length } => {
+            format!("{} counts every frame as {}.", who("max_delta"), duration(length))
+        }
+        Limit::Backlog { largest } => {
+            format!("{} limits the backlog to {}.", who("max_backlog"), duration(largest))
+        }
+        Limit::Step { longest } => {
+            format!("{} limits a step to {}.", who("max_step"), duration(longest))
+        }
+        Limit::WarmUp { frames, expected } => format!(
+            "{} averages frames, and in its warm-up of {} ({}) none counts as longer than {}.",
+            who("filter"),
+            count(frames, "frame"),
+            who("average_warm_up"),
+            duration(expected)
+        ),
+        Limit::Average { longest } => format!(
+            "{} leaves a frame over {} out of the average.",
+            who("average_longest"),
+            duration(longest)
+        ),
+    }
 }
 
-/// What only the game's own code can do.
-pub(crate) fn advice(profile: &Profile, observation: &Observation) -> String {
-    let own = |subject, general| profile.advice(subject).unwrap_or(general);
-    let text = match observation.measure {
-        Measure::BoundaryJitter { .. }
-        | Measure::RateBeat { .. }
-        | Measure::ChoppySlowMotion { .. } => {
-            own(Advice::Interpolation, "Interpolate the drawn poses")
+pub(crate) fn caveat(profile: &Profile, caveat: &Caveat) -> String {
+    match caveat {
+        Caveat::ShortTrace { frames, seconds } => format!(
+            "The trace has only {} in {}, which is too short to judge a frame rate.",
+            count(*frames, "frame"),
+            duration(*seconds)
+        ),
+        Caveat::NotRecorded => {
+            format!("The preset of {} follows its docs, and no recording.", profile.engine().name)
         }
-        Measure::FastForward { .. } => {
-            own(Advice::Reset, "Clear the backlog after a load or a stall")
-        }
-        Measure::FrameRateForce { .. } => {
-            own(Advice::Forces, "Apply forces once a step, not once a frame")
-        }
-        Measure::LostInput { .. } => {
-            own(Advice::Input, "Latch the press, and let the first step consume it")
-        }
-        Measure::PauseKick { .. } => own(Advice::Pause, "Apply no forces during a pause"),
-        Measure::LostTime { .. } => "Accept it, and drive timers from simulated time",
-        Measure::Spiral { .. } => "Make a step cheaper: fewer bodies, or simpler shapes",
-        Measure::SlowMotion { .. } | Measure::GrowingBacklog { .. } => {
-            "Keep the frame rate up, or choose a longer step"
-        }
-        Measure::StepBurst { .. } => "Avoid long frames: spread loading over several",
-        Measure::FrameLockedSpeed { .. } => "Hold the frame rate at the step rate",
-        Measure::FramesInWrongUnit { .. } => {
-            "Give the frame times in seconds, or name their unit with `--unit`"
-        }
-        Measure::StepInWrongUnit { .. } => {
-            let unit = profile.setting_behind("step").map_or("s", |setting| &setting.unit);
-            let unit = if matches!(unit, "s" | "") { "seconds" } else { unit };
-            &format!("Give the step in its own unit, which is {unit}")
-        }
-        Measure::RaisedSetting { .. } | Measure::IdleSetting { .. } => {
-            "Remove the change, or also change the setting that overrules it"
-        }
-    };
-    format!("{text}.")
+        Caveat::Setting(setting, text) => format!("On `{setting}`: {text}"),
+        Caveat::StepCost(text) => format!("{}.", text.trim_end_matches('.')),
+    }
 }

@@ -2,10 +2,9 @@
 
 use clap::builder::PossibleValuesParser;
 use serde::Serialize;
-use serde_json::json;
 use strum::VariantNames;
 use substep_analysis::words::{count, list};
-use substep_analysis::{Check, Finding, Hazard, Mend, Severity};
+use substep_analysis::{Check, Finding, Hazard, Mend, ScriptEffect, Severity};
 use substep_compat::Error;
 
 use super::Verdict;
@@ -58,6 +57,15 @@ pub(crate) struct Args {
 }
 
 #[derive(Serialize)]
+struct Report<'a> {
+    setup: &'a str,
+    ok: bool,
+    findings: Vec<Judged>,
+    scripts: Vec<ScriptEffect>,
+    caveats: Vec<String>,
+}
+
+#[derive(Serialize)]
 struct Judged {
     #[serde(flatten)]
     finding: Finding,
@@ -82,9 +90,12 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: &Args) -> Result<Verdict, Error> {
-    let setup = args.options.setup(&args.setup)?;
+    let loaded = args.options.load(&args.setup)?;
+    let setup = &loaded.setup;
+    let scripts = loaded.project.as_ref().map_or(&[][..], |project| &project.findings);
     let trace = args.trace.as_deref().map(|name| args.capture.load(name)).transpose()?;
     let mut check = Check::new(&setup.profile)
+        .scripts(scripts)
         .interpolates(args.interpolates)
         .forces_per_frame(args.forces_per_frame)
         .presses_per_frame(args.presses_per_frame);
@@ -99,8 +110,14 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Error> {
     let findings: Vec<Judged> = check.run()?.into_iter().map(judge).collect();
     check.notes().iter().for_each(|note| terminal::warn(note));
     let failed = findings.iter().any(|judged| judged.fails);
-    let data = json!({ "setup": setup.name, "ok": !failed, "findings": findings });
-    args.format.print(&document(&setup.name, &findings), &data)?;
+    let report = Report {
+        setup: &setup.name,
+        ok: !failed,
+        findings,
+        scripts: check.script_effects()?,
+        caveats: check.caveats(),
+    };
+    args.format.print(&document(&report), &report)?;
     Ok(Verdict::failed_if(failed))
 }
 
@@ -120,7 +137,7 @@ impl Args {
     }
 }
 
-fn document(name: &str, findings: &[Judged]) -> Document {
+fn document(Report { setup, findings, scripts, caveats, .. }: &Report) -> Document {
     let mut document = Document::default();
     for Judged { finding, fails } in findings {
         let Finding { id, severity, symptom, evidence, frame, seen_on, mends, .. } = finding;
@@ -132,18 +149,24 @@ fn document(name: &str, findings: &[Judged]) -> Document {
         let first = frame.map_or(String::new(), |frame| format!(" It starts at frame {frame}."));
         let places: Vec<_> = seen_on.iter().map(|it| it.trim_end_matches(" display")).collect();
         let places = (places.len() > 1).then(|| format!("Seen at {}.", list(&places)));
-        let facts = [format!("The player sees: {symptom}"), format!("{evidence}{first}")];
+        let facts = [format!("{evidence}{first}"), format!("The player sees: {symptom}")];
         document.heading(format!("{severity}: {id}{ruling}"));
         document.list(facts.into_iter().chain(places).chain(mends.iter().map(mend)));
+    }
+    let line = |script: &ScriptEffect| format!("{}:{}: {}", script.file, script.line, script.text);
+    if !scripts.is_empty() {
+        document.heading("What the scripts do").list(scripts.iter().map(line));
     }
     let tally = [Severity::Error, Severity::Warning, Severity::Note].map(|severity| {
         let found = findings.iter().filter(|judged| judged.finding.severity == severity);
         count(found.count(), &severity.to_string())
     });
-    document.paragraph(match findings.is_empty() {
-        true => format!("No hazards found in {name}."),
-        false => format!("{} in {name}.", list(&tally)),
-    });
+    if findings.is_empty() {
+        document.paragraph(format!("No hazards found in {setup}."));
+    } else {
+        document.paragraph(format!("{} in {setup}.", list(&tally)));
+    }
+    document.list(caveats.iter().cloned());
     document
 }
 

@@ -1,29 +1,38 @@
 //! `substep port`.
 
-use std::path::PathBuf;
+mod document;
 
-use substep_analysis::words::duration;
-use substep_analysis::{Change, Port, Remainder, port};
-use substep_compat::Error;
-use substep_import::project::preset_file;
+use std::path::{Component, Path, PathBuf};
 
-use crate::input::setup::SetupOptions;
+use substep_analysis::{Port, Porter, RouteKind, Setup};
+use substep_compat::{Error, Origin, Profile};
+use substep_import::project::{preset_file, preset_file_extending};
+
+use crate::input::scene;
+use crate::input::setup::{SetupOptions, head};
 use crate::output::{self, Existing};
-use crate::render::{Document, FormatOption};
+use crate::render::FormatOption;
 use crate::terminal;
 
 const EXAMPLES: &str = "Examples:
   substep port my-cocos-project --to galacean
+  substep port my-cocos-project --to rapier --scene my-cocos-project/assets/main.scene
   substep port unity --to godot -o ported.toml";
+
+/// Plain rapier3d is a target, though no built-in preset.
+const RAPIER: &str = "rapier";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// The old engine: a built-in preset, a preset file or a project
     setup: String,
-    /// The new engine
+    /// The new engine: a built-in preset, a preset file, a project, or rapier
     #[arg(long, value_name = "PRESET")]
     to: String,
+    /// Also convert each body of this scene, and list what the new engine lacks for it
+    #[arg(long)]
+    scene: Option<String>,
     /// Also write the new engine's settings to this preset file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -37,69 +46,68 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Error> {
-    let (source, target) = (args.options.setup(&args.setup)?, args.options.setup(&args.to)?);
+    let source = args.options.load(&args.setup)?;
+    let target = if args.to == RAPIER { Porter::rapier() } else { args.options.setup(&args.to)? };
+    let project = source.project.as_ref().map(|_| Path::new(head(&args.setup)));
+    let scene =
+        args.scene.as_deref().map(|name| scene::load_one(name, project.as_slice())).transpose()?;
+    let scripts = source.project.as_ref().map_or(&[][..], |project| &project.findings);
     terminal::stage("searching the settings");
-    let port = port(&source, &target)?;
+    let porter = Porter::new(&source.setup, &target).scripts(scripts);
+    let mut port = scene.iter().fold(porter, Porter::scene).run()?;
+    if let Some((route, scene)) = port.route.as_mut().zip(args.scene.as_deref())
+        && route.kind == RouteKind::Adapter
+    {
+        route.commands.push(export_command(args, &source.setup, scene));
+    }
     if let Some(path) = &args.output {
-        let heading = format!("The settings of {} that come closest to {}.", port.to, source.name);
-        output::save(
-            path,
-            &preset_file(&port.profile, &heading)?,
-            Existing::replace_if(args.force),
-        )?;
+        let text = preset_text(args, &source.setup, &port, path)?;
+        output::save(path, &text, Existing::replace_if(args.force))?;
     }
-    args.format.print(&document(&port), &port)
+    args.format.print(&document::of(&port), &port)
 }
 
-fn document(port: &Port) -> Document {
-    let Port { from, to, .. } = port;
-    let mut document = Document::default();
-    document.paragraph(match port.exact {
-        true => format!(
-            "{from} to {to} is exact: every frame of every built-in trace runs the same steps."
-        ),
-        false => format!(
-            "{from} to {to} is inexact: no settings that were tried make every frame step alike."
-        ),
-    });
-    if port.settings.is_empty() {
-        document.paragraph(format!("Leave the settings of {to} as they are."));
-    }
-    document.heading(format!("Set in {to}")).list(port.settings.iter().map(assignment));
-    document.heading("As script").code(port.settings.iter().filter_map(|it| it.script.clone()));
-    document
-        .heading(format!("What still differs (the clock of {to} against that of {from})"))
-        .table(
-            &["trace", ">frames that differ", ">at the end", ">at most", ">without these settings"],
-            port.remaining.iter().map(remainder),
-        );
-    let plain = |value: &serde_json::Value| value.as_str().map_or(value.to_string(), String::from);
-    document.heading("Bodies").table(
-        &["property", "old default", "new value", "conversion"],
-        port.conversions
-            .iter()
-            .map(|it| vec![it.property.into(), plain(&it.from), plain(&it.to), it.rule.clone()]),
-    );
-    document.heading("Notes").list(port.notes.iter().cloned());
-    document
-}
-
-fn assignment(change: &Change) -> String {
-    let stored = change.stored.as_ref().map_or(String::new(), |place| format!(", in {place}"));
-    format!("`{} = {}`{stored}", change.setting, change.value)
-}
-
-fn remainder(remainder: &Remainder) -> Vec<String> {
-    let end = match (duration(remainder.end_gap.abs()), remainder.end_gap > 0.0) {
-        (gap, _) if gap == duration(0.0) => "level".into(),
-        (gap, true) => gap + " ahead",
-        (gap, false) => gap + " behind",
+fn export_command(args: &Args, source: &Setup, scene: &str) -> String {
+    let word = |text: &str| {
+        let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-,=".contains(c));
+        if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
     };
-    vec![
-        remainder.trace.clone(),
-        format!("{} of {}", remainder.differing_frames, remainder.frames),
-        end,
-        duration(remainder.max_gap),
-        duration(remainder.max_gap_by_default),
-    ]
+    let mut origins = source.profile.settings().iter().map(|setting| &setting.origin);
+    let uses_scripts = origins.any(|origin| matches!(origin, Origin::Script(_)));
+    let from_scripts = if uses_scripts { " --from-scripts" } else { "" };
+    format!(
+        "substep export {}{from_scripts} --scene {} -o level.json",
+        word(&args.setup),
+        word(scene)
+    )
+}
+
+/// The file extends a built-in preset where it can, since only such a text loads in a browser.
+fn preset_text(args: &Args, source: &Setup, port: &Port, output: &Path) -> Result<String, Error> {
+    if args.to == RAPIER {
+        return Err(Error::new("plain rapier has no preset to write settings for")
+            .with_help("the driver loads the old engine's preset, which `substep import` writes"));
+    }
+    let heading = format!("The settings of {} that come closest to {}.", port.to, source.name);
+    preset_file(&port.profile, &heading).or_else(|error| {
+        let parent = Path::new(head(&args.to));
+        let Some(extends) = seen_from(output, parent).filter(|_| parent.is_file()) else {
+            return Err(error);
+        };
+        preset_file_extending(&port.profile, &Profile::from_file(parent)?, &extends, &heading)
+    })
+}
+
+/// The path of `file` from the folder of `output`, as `extends` takes it.
+fn seen_from(output: &Path, file: &Path) -> Option<String> {
+    let folder = output.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let file = file.canonicalize().ok()?;
+    // Writing into a folder that is not there fails next, with its own error.
+    let folder = folder.canonicalize().unwrap_or_default();
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let path: PathBuf = up.chain(file.components().skip(shared)).collect();
+    let path = path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+    // A bare name would be taken for a built-in preset.
+    Some(if path.contains('/') || path.ends_with(".toml") { path } else { format!("./{path}") })
 }
