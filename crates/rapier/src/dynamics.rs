@@ -55,7 +55,12 @@ impl Dynamics {
     }
 
     pub(crate) fn set_rules(&mut self, rules: Bodies, fixed_step: f64) {
-        (self.rules, self.step.fixed) = (rules, fixed_step);
+        let standing = |it: &Bodies| (it.inertia, it.spin, it.continuous, it.planar);
+        if standing(&rules) != standing(&self.rules) {
+            self.records.values_mut().for_each(|record| record.weighed = None);
+        }
+        self.rules = rules;
+        self.step.fixed = fixed_step;
         self.step.revision += 1;
     }
 

@@ -46,6 +46,10 @@ impl<T: Default> PerBody<T> {
         &mut slot.1
     }
 
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut().map(|slot| &mut slot.1)
+    }
+
     /// One more than the highest index that has had an entry.
     pub(crate) fn slots(&self) -> usize {
         self.0.len()

@@ -26,12 +26,10 @@ pub(super) fn refresh(
     let damping = [body.linear_damping(), body.angular_damping()];
     let is_reweighed = record.weighed != Some(mass::fingerprint(body));
     if is_reweighed {
+        give_flags(rules, &mut sets.bodies[handle]);
         mass::give_engine_mass(rules, sets, handle, record);
     }
     if is_reweighed || record.revision != step.revision || record.damping != damping {
-        if record.revision == 0 {
-            give_flags(rules, &mut sets.bodies[handle]);
-        }
         if record.revision == 0 || record.damping != damping {
             record.fixed_step = step.fixed;
         }

@@ -79,18 +79,15 @@ pub(super) fn flight(
         gain.angular = inverse_inertia * body.user_torque() * turns_of(body) * step;
     }
     let own = &body.mass_properties().local_mprops;
+    // A multibody has its own gyroscopic term, and a locked body must not get one.
+    let may_tumble =
+        record.role != Role::Link && !body.locked_axes().intersects(LockedAxes::ROTATION_LOCKED);
     let free_body = FreeBody {
         velocity,
         gain,
         losses: record.losses,
         axes: record.pose.rotation * own.principal_inertia_local_frame,
-        // A multibody has its own gyroscopic term, and a locked body must not get one.
-        inertia: match record.role == Role::Link
-            || body.locked_axes().intersects(LockedAxes::ROTATION_LOCKED)
-        {
-            true => Vector::ZERO,
-            false => own.principal_inertia(),
-        },
+        inertia: if may_tumble { own.principal_inertia() } else { Vector::ZERO },
     };
     rules.fly(&free_body, step)
 }

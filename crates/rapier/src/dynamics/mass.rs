@@ -49,7 +49,8 @@ fn engine_mass(
     record: &Record,
 ) -> Option<Mass> {
     let body = &sets.bodies[handle];
-    if (rules.inertia == InertiaRules::default() && !rules.planar) || body.mass() <= 0.0 {
+    let has_rule = rules.inertia != InertiaRules::default() || rules.planar;
+    if !(has_rule || record.has_engine_mass) || body.mass() <= 0.0 {
         return None;
     }
     let colliders =

@@ -49,6 +49,7 @@ pub(super) struct Record {
     /// The sleep threshold and time that we gave the body, to tell them from the game's own.
     pub(super) sleep_rule: Option<[Real; 2]>,
     /// Its inverse mass and inverse inertia as we left them, to notice when the game changes them.
+    /// `None` while it has yet to get the engine's standing rules.
     pub(super) weighed: Option<(Real, Vector)>,
     /// Whether we have replaced its mass properties.
     pub(super) has_engine_mass: bool,

@@ -134,9 +134,9 @@ impl Reader<'_> {
             count: 0,
         };
         for (point, (contact, solved)) in touch.points.iter_mut().zip(solved_points(manifold)) {
-            let arm = |side: usize, anchor: Vector| match is_local[side] {
-                true => centers[side].rotation * anchor,
-                false => anchor - centers[side].translation,
+            let arm = |side: usize, anchor: Vector| {
+                let center = &centers[side];
+                if is_local[side] { center.rotation * anchor } else { anchor - center.translation }
             };
             let arms = [arm(0, contact.anchor1), arm(1, contact.anchor2)];
             let gap = (centers[1].translation - centers[0].translation + arms[1] - arms[0])

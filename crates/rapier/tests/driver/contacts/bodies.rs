@@ -1,6 +1,9 @@
 //! Locks, joints, mass and sleep of a game's own bodies.
 
 use rapier3d::prelude::*;
+use strum::VariantArray;
+use substep_compat::Profile;
+use substep_motion::{Form, Part};
 
 use super::{add_box, add_ground};
 use crate::{FRAME, Game, assert_near};
@@ -105,4 +108,39 @@ fn a_body_keeps_an_inertia_that_the_game_spelled_out() {
     let (pill, _) = game.world.insert(RigidBodyBuilder::dynamic(), shape);
     game.play(2, FRAME);
     assert_near(game.world.bodies[pill].local_center_of_mass().y, -0.4, 1e-6);
+}
+
+#[test]
+fn a_body_follows_a_change_of_engine() {
+    let mut game = Game::new("cocos");
+    let shape = ColliderBuilder::ball(0.5).translation(Vector::X);
+    let (ball, _) = game.world.insert(RigidBodyBuilder::dynamic(), shape);
+    for (preset, center) in [("cocos", 0.0), ("galacean", 1.0)] {
+        game.driver.set_profile(&Profile::builtin(preset).unwrap(), &mut game.world);
+        game.play(2, FRAME);
+        assert_near(game.world.bodies[ball].local_center_of_mass().x, center, 1e-5);
+    }
+}
+
+/// A host without mass properties of its own relies on these.
+#[test]
+fn the_rules_know_the_exact_mass_of_each_form_as_rapier_does() {
+    let size = Vector::new(0.4, 0.9, 0.4);
+    for &form in Form::VARIANTS {
+        let (shape, half_size) = match form {
+            Form::Ball => (SharedShape::ball(0.4), Vector::splat(0.4)),
+            Form::Capsule => (SharedShape::capsule_y(0.5, 0.4), size),
+            Form::Cylinder => (SharedShape::cylinder(0.9, 0.4), size),
+            Form::Cone => (SharedShape::cone(0.9, 0.4), size),
+            Form::Box | Form::Hull | Form::Mesh | Form::Plane => {
+                (SharedShape::cuboid(0.4, 0.9, 0.4), size)
+            }
+        };
+        let pose = Pose::new(Vector::new(1.0, 2.0, 3.0), Vector::new(0.3, 0.5, 0.7));
+        let ours = Part::primitive(form, half_size, pose.translation, pose.rotation).exact;
+        let rapiers = shape.mass_properties(1.0).transform_by(&pose);
+        assert_near(ours.mass, rapiers.mass(), 1e-5);
+        assert!(ours.center.abs_diff_eq(rapiers.local_com, 1e-5), "{form:?}");
+        assert!(ours.inertia.abs_diff_eq(rapiers.reconstruct_inertia_matrix(), 1e-5), "{form:?}");
+    }
 }

@@ -44,8 +44,9 @@ fn a_pile_of_boxes_balls_and_compounds_settles_in_a_mesh() {
                 2.5 + Real::from(index / 3) * 1.2,
                 0.0,
             );
-            let body =
-                game.world.insert_body(engine.dynamic().translation(place).linear_damping(0.5).angular_damping(0.5));
+            let body = game.world.insert_body(
+                engine.dynamic().translation(place).linear_damping(0.5).angular_damping(0.5),
+            );
             let cube = ColliderBuilder::cuboid(0.4, 0.3, 0.4);
             let shapes = match index % 4 {
                 0 => vec![ColliderBuilder::ball(0.4)],
