@@ -31,7 +31,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let folder = substep_fuzz::folder(&[
         ("a.scene", scene.to_string().as_bytes()),
         (name, bytes),
-        (&format!("{name}.meta"), meta),
+        (format!("{name}.meta").as_str(), meta.as_slice()),
     ]);
     substep_fuzz::simulate(&folder.path().join("a.scene"));
 });
