@@ -7,6 +7,8 @@ use super::functions::{Function, ITERATORS};
 use super::lexer::Kind;
 use super::names::Names;
 
+/// More early exits than a block has. Each is looked into again for every call below it.
+const MAX_EXITS: usize = 8;
 /// Input that is true for one frame only, in Unity, PlayCanvas and Galacean.
 const PRESSES: [&str; 20] = [
     "GetKeyDown",
@@ -100,20 +102,23 @@ impl Guards<'_> {
     /// `if (...) return;` among the `earlier` statements of a block guards all that follows.
     fn note_exits(&self, earlier: Range<usize>, found: &mut Frequency) {
         let code = self.code;
-        for at in code.outermost(earlier).filter(|at| code.text(*at) == "if") {
+        let exits = |at: &usize| {
             let close = code.partner(at + 1);
             let branch = match code.text(close + 1) {
                 "{" => close + 2..code.partner(close + 1),
                 _ => close + 1..close + 2,
             };
-            if code.outermost(branch).any(|at| matches!(code.text(at), "return" | "continue")) {
-                let condition = at + 2..close;
-                let negated =
-                    |at: usize| code.text(at) == "!" && self.is_press(code.chain_span(at + 1));
-                found.conditional = true;
-                found.by_event_or_clock |= code.tokens_of(condition.clone()).any(negated)
-                    || self.is_reset(condition, &(close..self.function.body.end));
-            }
+            code.outermost(branch).any(|at| matches!(code.text(at), "return" | "continue"))
+        };
+        let ifs = code.outermost(earlier).filter(|at| code.text(*at) == "if");
+        for at in ifs.filter(exits).take(MAX_EXITS) {
+            let condition = at + 2..code.partner(at + 1);
+            let rest = condition.end..self.function.body.end;
+            let negated =
+                |at: usize| code.text(at) == "!" && self.is_press(code.chain_span(at + 1));
+            found.conditional = true;
+            found.by_event_or_clock |=
+                code.tokens_of(condition.clone()).any(negated) || self.is_reset(condition, &rest);
         }
     }
 
