@@ -7,6 +7,7 @@ mod errors;
 mod files;
 mod formats;
 mod port;
+mod projects;
 mod recordings;
 mod released;
 mod scenes;

@@ -1,0 +1,77 @@
+//! Projects of earlier versions and of other modes, through the commands that judge them.
+
+use crate::support::{Folder, each};
+
+const GODOT_3: (&str, &str) =
+    ("game/project.godot", "config_version=4\n[physics]\ncommon/physics_jitter_fix=0.0\n");
+
+fn hazards(folder: &Folder, arguments: &str) -> Vec<String> {
+    let report = folder.run(&format!("check game {arguments} --format json")).json();
+    each(&report["findings"], "id").into_iter().map(String::from).collect()
+}
+
+/// The steps are those that a Godot 3.2.3 server binary ran on these frames.
+#[test]
+fn a_godot_3_project_reproduces_a_recording_of_godot_3() {
+    const RECORDING: &str = "tests/data/projects/godot-3.2.3.json";
+    let folder = Folder::with(&[GODOT_3]);
+    folder.copy(RECORDING);
+    folder.run(&format!("verify game {RECORDING}")).exits(0);
+    folder.run(&format!("verify game,version=4.4 {RECORDING}")).exits(1);
+}
+
+#[test]
+fn check_offers_godot_3_no_cap_to_raise() {
+    let folder = Folder::with(&[GODOT_3]);
+    let offers_cap = |setup| {
+        let ran = folder.run(&format!("check {setup} --trace steady-5"));
+        ran.stdout.contains("max_physics_steps_per_frame")
+    };
+    assert_eq!(["game", "game,version=4.4"].map(offers_cap), [false, true]);
+}
+
+#[test]
+fn cocos_2_4_in_3d_follows_a_frame_rate_of_30_and_in_2d_makes_up_for_it() {
+    for (manager, slow) in [("getPhysics3DManager", true), ("getPhysicsManager", false)] {
+        let script = format!("cc.director.{manager}().enabled = true;\ncc.game.setFrameRate(30);");
+        let folder = Folder::with(&[
+            ("game/project.json", r#"{"engine": "cocos-creator-js", "version": "2.4.13"}"#),
+            ("game/assets/Game.js", &script),
+        ]);
+        let found = hazards(&folder, "--from-scripts --trace steady-30");
+        assert_eq!(found.iter().any(|id| id == "frame-locked-speed"), slow, "{found:?}");
+    }
+}
+
+#[test]
+fn unreal_slows_down_past_its_substeps_and_under_its_fixed_frame_rate() {
+    for (ini, frames) in [
+        (
+            "[/Script/Engine.PhysicsSettings]\nMaxPhysicsDeltaTime=0.33\nbSubstepping=True\n",
+            "--trace steady-5",
+        ),
+        ("[/Script/Engine.Engine]\nbUseFixedFrameRate=True\nFixedFrameRate=60\n", "--display 30"),
+    ] {
+        let folder = Folder::with(&[("game/Config/DefaultEngine.ini", ini)]);
+        assert!(
+            folder.run(&format!("check game {frames}")).exits(1).contains("half speed"),
+            "{ini}"
+        );
+    }
+}
+
+#[test]
+fn a_game_that_applies_the_cocos_preset_steps_as_cocos_does() {
+    let folder = Folder::with(&[
+        ("game/package.json", r#"{"dependencies": {"@galacean/engine": "^1.6.13"}}"#),
+        (
+            "game/main.ts",
+            "import { applyPreset } from 'substep/galacean';\napplyPreset(scene, 'cocos');",
+        ),
+    ]);
+    let same = |option| {
+        folder.run(&format!("diff cocos game --trace steady-30 --format json {option}")).json()["same"]
+            == true
+    };
+    assert_eq!(["", "--from-scripts"].map(same), [false, true]);
+}
