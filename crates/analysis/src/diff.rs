@@ -1,26 +1,37 @@
 //! How setups behave differently, and why.
 
+pub(crate) mod behaviour;
 mod bodies;
 mod causes;
+pub(crate) mod difference;
 pub(crate) mod gap;
-mod report;
+pub(crate) mod input;
+mod mend;
+pub(crate) mod pace;
+mod playback;
+mod ranking;
+pub(crate) mod report;
+mod samples;
 mod tally;
-mod verdict;
 
 pub use report::{
-    BodyGap, Case, Cause, Comparison, FirstDifference, Outcome, ParameterChange, Playback, Report,
-    Series, SetupSummary, Side,
+    BodyGap, Case, Cause, Comparison, FirstDifference, Headline, Outcome, ParameterChange,
+    Playback, Report, Series, SetupSummary, Side,
 };
 
-use substep_compat::{Error, Pacer, Parameter, Profile, Section};
+use std::sync::Arc;
+
+use substep_compat::{Error, Parameter, Profile, Section};
 use substep_model::{Scene, Trace};
 
-use crate::replay::body_note;
 use crate::setup::labels;
 use crate::timeline::{Timeline, refuse_unknown_settings};
-use crate::{Setup, display, traces};
+use crate::{Setup, display, traces, words};
+use input::{SetupFrames, Simulation, SortedScene};
 
 const MAX_SETUPS: usize = 32;
+/// The display among the usual cases, in hertz.
+const USUAL_DISPLAY: f64 = 144.0;
 
 /// A comparison of setups, each against the first. See the crate's example.
 #[derive(Clone, Debug)]
@@ -29,22 +40,30 @@ pub struct Diff<'a> {
     setups: &'a [Setup],
     traces: Vec<&'a Trace>,
     displays: Vec<f64>,
-    scene: Option<&'a Scene>,
+    scenes: Vec<&'a Scene>,
+    usual_cases: bool,
+    explain: bool,
 }
 
-/// One setup's frames in one case.
-struct Lane<'a> {
-    /// The setup's index.
-    index: usize,
-    profile: &'a Profile,
-    timeline: Timeline,
-    dt: &'a [f64],
+/// One trace for each setup, and how a sentence about them starts.
+struct Frames<'a> {
+    traces: Vec<&'a Trace>,
+    occasion: String,
 }
 
 impl<'a> Diff<'a> {
-    /// Without a trace or a display, it runs all the built-in traces.
+    /// Without a trace or a display, it runs all the built-in traces. One setup alone has nothing
+    /// to differ from, but makes a [`Snapshot`](crate::Snapshot).
     pub fn new(setups: &'a [Setup]) -> Self {
-        Self { setups, traces: Vec::new(), displays: Vec::new(), scene: None }
+        let (traces, displays, scenes) = (Vec::new(), Vec::new(), Vec::new());
+        Self { setups, traces, displays, scenes, usual_cases: false, explain: true }
+    }
+
+    /// Adds the cases that the command runs by default: all the built-in traces and a 144 Hz
+    /// display. A later release may add more.
+    pub fn usual_cases(mut self) -> Self {
+        self.usual_cases = true;
+        self
     }
 
     /// Adds a case in which every setup gets these frames. They are never paced.
@@ -59,100 +78,120 @@ impl<'a> Diff<'a> {
         self
     }
 
-    /// Simulates `scene` in every case.
-    pub fn scene(mut self, scene: &'a Scene) -> Self {
-        self.scene = Some(scene);
+    /// Simulates `scene` in every case, in place of any earlier one.
+    pub fn scene(self, scene: &'a Scene) -> Self {
+        self.scenes([scene])
+    }
+
+    /// Runs every case once with each of `scenes`, in place of any earlier ones.
+    pub fn scenes(mut self, scenes: impl IntoIterator<Item = &'a Scene>) -> Self {
+        self.scenes = scenes.into_iter().collect();
+        self
+    }
+
+    /// Saves the time of looking for the causes of bodies' differences, which a snapshot does not
+    /// hold.
+    #[doc(hidden)]
+    pub fn without_body_causes(mut self) -> Self {
+        self.explain = false;
         self
     }
 
     /// Replays every setup in every case.
     pub fn run(&self) -> Result<Report, Error> {
-        if !(2..=MAX_SETUPS).contains(&self.setups.len()) {
+        if !(1..=MAX_SETUPS).contains(&self.setups.len()) {
             let message =
-                format!("a diff takes 2 to {MAX_SETUPS} setups, found {}", self.setups.len());
+                format!("a diff takes 1 to {MAX_SETUPS} setups, found {}", self.setups.len());
             return Err(Error::new(message).with_help("name the old engine, then the new one"));
         }
         let labels = labels(&self.setups.iter().collect::<Vec<_>>());
-        let profiles: Vec<&Profile> = self.setups.iter().map(|setup| &setup.profile).collect();
-        let builtin = if self.traces.is_empty() && self.displays.is_empty() {
-            traces::all()
-        } else {
-            Vec::new()
-        };
-        let shared: Vec<&Trace> = self.traces.iter().copied().chain(&builtin).collect();
-        let total = shared.len() + self.displays.len();
-
-        let mut cases = Vec::new();
-        for trace in shared {
-            refuse_unknown_settings(&profiles, trace)?;
-            let each = vec![trace; profiles.len()];
-            cases.push(self.case(&each, traces::occasion(trace), &labels, (cases.len(), total))?);
-        }
-        for hertz in &self.displays {
-            let paced =
-                profiles.iter().map(|profile| display::paced(&profile.rules().frame, *hertz));
-            let paced: Vec<Trace> = paced.collect::<Result<_, _>>()?;
-            let each: Vec<&Trace> = paced.iter().collect();
-            let occasion = format!("on a {hertz} Hz display");
-            cases.push(self.case(&each, occasion, &labels, (cases.len(), total))?);
-        }
-        let summary = |(setup, label): (&Setup, &String)| SetupSummary {
+        let cases = self.cases(&labels)?;
+        let summary = |(setup, label): (&Setup, String)| SetupSummary {
             name: setup.name.clone(),
-            label: label.clone(),
+            label,
             preset: setup.profile.base(),
             evidence: setup.profile.engine().evidence.into(),
         };
-        Ok(Report {
+        let scenes: Vec<String> = self.scenes.iter().map(|scene| scene.name.clone()).collect();
+        let mut report = Report {
             same: cases.iter().all(|case| case.same),
-            verdict: verdict::lead(&cases, &labels),
-            setups: self.setups.iter().zip(&labels).map(summary).collect(),
-            scene: self.scene.map(|scene| scene.name.clone()),
-            other_differences: self.other_differences(),
-            notes: self.notes(&labels),
+            verdict: Vec::new(),
+            headlines: Vec::new(),
+            summary: Vec::new(),
+            setups: self.setups.iter().zip(labels).map(summary).collect(),
+            scene: scenes.first().cloned(),
+            scenes,
             cases,
-        })
+            other_differences: self.other_differences(),
+            notes: Vec::new(),
+            profiles: self.setups.iter().map(|setup| setup.profile.clone()).collect(),
+            has_default_cases: self.traces.is_empty() && self.displays.is_empty(),
+        };
+        let differences = ranking::differences(&report, self.explain);
+        report.headlines = words::diff::headlines(&report, &differences);
+        report.summary = words::diff::summary(&report, &differences);
+        report.notes = words::diff::notes(&report, self.usual_cases || !self.displays.is_empty());
+        let texts = report.headlines.iter().map(|headline| &headline.text);
+        report.verdict = texts.chain(&report.summary).cloned().collect();
+        Ok(report)
     }
 
-    /// `traces` has one trace for each setup.
-    fn case(
-        &self,
-        traces: &[&Trace],
-        occasion: String,
-        labels: &[String],
-        (index, total): (usize, usize),
-    ) -> Result<Case, Error> {
-        let mut lanes = Vec::new();
-        for (Setup { profile, .. }, trace) in self.setups.iter().zip(traces) {
-            lanes.push(Lane {
-                index: lanes.len(),
-                profile,
-                timeline: Timeline::new(profile, trace)?,
-                dt: &trace.dt,
+    fn cases(&self, labels: &[String]) -> Result<Vec<Case>, Error> {
+        let profiles: Vec<&Profile> = self.setups.iter().map(|setup| &setup.profile).collect();
+        let is_empty = self.traces.is_empty() && self.displays.is_empty();
+        let builtin = if is_empty || self.usual_cases { traces::all() } else { Vec::new() };
+        let mut all = Vec::new();
+        for trace in self.traces.iter().copied().chain(&builtin) {
+            refuse_unknown_settings(&profiles, trace)?;
+            all.push(Frames {
+                traces: vec![trace; profiles.len()],
+                occasion: traces::occasion(trace),
             });
         }
-        let (runs, differences) =
-            tally::run(&lanes).map_err(|error| error.in_file(&traces[0].name))?;
+        let mut paced = Vec::new();
+        for &hertz in self.displays.iter().chain(self.usual_cases.then_some(&USUAL_DISPLAY)) {
+            let each = profiles.iter().map(|profile| display::paced(&profile.rules().frame, hertz));
+            paced.push((hertz, each.collect::<Result<Vec<Trace>, _>>()?));
+        }
+        all.extend(paced.iter().map(|(hertz, traces)| Frames {
+            traces: traces.iter().collect(),
+            occasion: format!("on a {hertz} Hz display"),
+        }));
+
+        let stepped = all.iter().map(|frames| self.stepping(frames, labels));
+        let stepped: Vec<Case> = stepped.collect::<Result<_, _>>()?;
+        if self.scenes.is_empty() { Ok(stepped) } else { self.in_scenes(&stepped, &all) }
+    }
+
+    /// A case without its bodies.
+    fn stepping(&self, frames: &Frames<'_>, labels: &[String]) -> Result<Case, Error> {
+        let name = &frames.traces[0].name;
+        let mut setups = Vec::new();
+        for (Setup { profile, .. }, trace) in self.setups.iter().zip(&frames.traces) {
+            let timeline = Timeline::new(profile, trace)?;
+            setups.push(SetupFrames { profile, timeline, dt: &trace.dt });
+        }
+        let (runs, differences) = tally::run(&setups).map_err(|error| error.in_file(name))?;
         let comparisons = differences.into_iter().zip(1..).map(|(first_difference, setup)| {
-            let causes = match first_difference {
-                Some(ref first) => causes::of_stepping(
-                    [&lanes[0], &lanes[setup]],
-                    [&runs[0], &runs[setup]],
-                    first.frame,
-                ),
-                None => Vec::new(),
+            let search = |order: [usize; 2]| {
+                let Some(first) = &first_difference else { return Vec::new() };
+                let (frames, runs) = (order.map(|it| &setups[it]), order.map(|it| &runs[it]));
+                causes::of_stepping(frames, runs, setup, first.frame)
             };
-            Comparison {
-                setup,
-                first_difference,
-                causes,
-                bodies: Vec::new(),
-                body_causes: Vec::new(),
-            }
+            let causes = search([0, setup]);
+            let needs = search([setup, 0]).into_iter().map(Cause::swapped_back).collect();
+            let (bodies, body_causes) = (Vec::new(), Vec::new());
+            Comparison { setup, first_difference, causes, needs, bodies, body_causes }
         });
-        let notes = lanes.iter().zip(labels).flat_map(|(lane, label)| lane.timeline.notes(label));
+        let notes =
+            setups.iter().zip(labels).flat_map(|(setup, label)| setup.timeline.notes(label));
         let mut case = Case {
-            name: traces[0].name.clone(),
-            occasion,
+            name: name.clone(),
+            scene: None,
+            scene_index: 0,
+            frames: name.clone(),
+            simulations: Vec::new(),
+            occasion: frames.occasion.clone(),
             same: true,
             verdict: String::new(),
             comparisons: comparisons.collect(),
@@ -160,13 +199,46 @@ impl<'a> Diff<'a> {
             runs,
             playback: None,
         };
-        if let Some(scene) = self.scene {
-            // Finding causes simulates the scene dozens of times, so only the first case does it.
-            bodies::add(&mut case, &lanes, scene, index == 0, total)?;
-        }
-        case.same = case.comparisons.iter().all(Comparison::same);
-        case.verdict = verdict::of_case(&case, labels);
+        case.same = !case.steps_differ();
+        case.verdict = words::diff::case(&case, labels);
         Ok(case)
+    }
+
+    /// Each of the `stepped` cases in each scene. `frames` are theirs.
+    fn in_scenes(&self, stepped: &[Case], frames: &[Frames<'_>]) -> Result<Vec<Case>, Error> {
+        let poses = playback::POSES / (stepped.len() * self.scenes.len() * self.setups.len());
+        // Finding causes simulates a scene dozens of times, so each setup does it only once.
+        let mut unexplained = vec![self.explain; self.setups.len()];
+        let mut cases = Vec::new();
+        for (scene_index, scene) in self.scenes.iter().enumerate() {
+            let sorted = Arc::new(SortedScene::new(scene));
+            for (case, frames) in stepped.iter().zip(frames) {
+                let mut case =
+                    Case { scene: Some(scene.name.clone()), scene_index, ..case.clone() };
+                if self.scenes.len() > 1 {
+                    case.name = format!("{}, {}", case.frames, scene.name);
+                }
+                for (setup, trace) in self.setups.iter().zip(&frames.traces) {
+                    let timeline = Timeline::new(&setup.profile, trace)?;
+                    let (sorted, dt) = (sorted.clone(), trace.dt.clone());
+                    case.simulations.push(Simulation { sorted, timeline, dt });
+                }
+                let motions = bodies::add(&mut case)?;
+                for comparison in case.comparisons.iter_mut().filter(|it| it.bodies_part()) {
+                    let setup = comparison.setup;
+                    if std::mem::take(&mut unexplained[setup]) {
+                        let profiles = [0, setup].map(|index| &self.setups[index].profile);
+                        let simulations = [0, setup].map(|index| &case.simulations[index]);
+                        let pair = bodies::Pair { profiles, simulations, setup };
+                        comparison.body_causes = pair.causes_of_parting(&motions[setup]);
+                    }
+                }
+                case.same &= !case.comparisons.iter().any(Comparison::bodies_part);
+                case.playback = Some(playback::of(&motions, &sorted, &case.comparisons, poses));
+                cases.push(case);
+            }
+        }
+        Ok(cases)
     }
 
     /// What differs besides stepping.
@@ -175,48 +247,12 @@ impl<'a> Diff<'a> {
         let others = self.setups.iter().enumerate().skip(1);
         let pairs = others.flat_map(|(index, setup)| {
             let known = Parameter::all().iter().filter(|parameter| {
-                parameter.section() != Section::Parameters && !parameter.name().starts_with("pacer")
+                parameter.section() != Section::Parameters && !causes::is_of_pacer(parameter.name())
             });
             known.filter_map(move |parameter| {
                 causes::change(parameter, [first, &setup.profile], index)
             })
         });
         pairs.filter(|change| change.from.value != change.to.value).collect()
-    }
-
-    fn notes(&self, labels: &[String]) -> Vec<String> {
-        let mut notes = Vec::new();
-        let pacers: Vec<_> = self.setups.iter().map(|setup| setup.profile.rules().frame).collect();
-        let pace_alike = pacers.iter().all(|other| other.pacer == pacers[0].pacer);
-        for ((setup, label), frame) in self.setups.iter().zip(labels).zip(pacers) {
-            if frame.pacer == Pacer::Slots && self.displays.is_empty() && !pace_alike {
-                notes.push(format!(
-                    "{label} holds itself to {} frames a second, and a trace is not paced. To put \
-                     the engines on one screen, use `--display 144`.",
-                    frame.pacer_rate
-                ));
-            }
-            match setup.profile.engine().evidence {
-                substep_compat::Evidence::Documented => {
-                    notes.push(format!(
-                        "The stepping of {label} rests on its docs, not on a recording."
-                    ));
-                }
-                substep_compat::Evidence::Proposed => {
-                    notes.push(format!("{label} is a proposal: no released engine steps so."));
-                }
-                _ => {}
-            }
-            notes.extend(self.scene.and_then(|_| body_note(&setup.profile, label)));
-        }
-        if let Some(scene) = self.scene {
-            notes.push(
-                "Contacts are solved by rapier in every setup; the engines' own solvers differ."
-                    .into(),
-            );
-            notes
-                .extend(scene.left_out.iter().map(|what| format!("Left out of the scene: {what}")));
-        }
-        notes
     }
 }

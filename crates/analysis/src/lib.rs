@@ -9,10 +9,8 @@
 //! let setups = [Setup::from(Profile::builtin("cocos")?), Profile::builtin("galacean")?.into()];
 //! let trace = builtin_trace("steady-30").unwrap();
 //! let report = Diff::new(&setups).trace(&trace).run()?;
-//! assert_eq!(
-//!     report.verdict[0],
-//!     "At 30 fps Cocos runs at half speed and owes 5 s after 10 s; Galacean keeps real time."
-//! );
+//! assert!(report.verdict[0].starts_with("At 30 fps Cocos runs at half speed"));
+//! assert_eq!(report.headlines[0].parameters, ["cap"]);
 //! # Ok::<(), substep_compat::Error>(())
 //! ```
 
@@ -24,6 +22,7 @@ mod player;
 mod port;
 mod replay;
 mod rotation;
+mod rule_value;
 mod setup;
 mod simulate;
 mod snapshot;
@@ -38,8 +37,8 @@ pub use change::Change;
 pub use change::value_json;
 pub use check::{Check, Finding, Hazard, Mend, ScriptEffect, Severity};
 pub use diff::{
-    BodyGap, Case, Cause, Comparison, Diff, FirstDifference, Outcome, ParameterChange, Playback,
-    Report, Series, SetupSummary, Side,
+    BodyGap, Case, Cause, Comparison, Diff, FirstDifference, Headline, Outcome, ParameterChange,
+    Playback, Report, Series, SetupSummary, Side,
 };
 pub use port::{Conversion, Port, PortedBody, Porter, Remainder, Route, RouteKind, port};
 #[doc(hidden)]

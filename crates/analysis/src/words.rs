@@ -1,12 +1,18 @@
-//! Figures in the words of a report. Shared with the command line; not a stable API.
+//! Puts what the analyses compute into words. Shared with the command line; not a stable API.
 
 pub(crate) mod check;
+pub(crate) mod diff;
 mod names;
+pub(crate) mod parameter;
 pub(crate) mod port;
 mod verify;
 
+pub use diff::cause;
 pub use substep_base::counted as count;
 pub use verify::mismatch;
+
+/// What "backlog" means, for the first place where a text has the word.
+pub const BACKLOG: &str = "time not yet simulated";
 
 /// `number` to three significant digits, but never fewer than its whole part.
 pub fn figure(number: f64) -> String {
@@ -36,6 +42,14 @@ pub fn distance(metres: f64) -> String {
     format!("{} m", figure((metres * 1000.0).round() / 1000.0))
 }
 
+/// An angle in degrees, or in turns where there are many.
+pub fn angle(radians: f64) -> String {
+    match radians / std::f64::consts::TAU {
+        turns if turns > 2.0 => format!("{} turns", figure((turns * 10.0).round() / 10.0)),
+        _ => format!("{}°", figure((radians.to_degrees() * 10.0).round() / 10.0)),
+    }
+}
+
 /// "half speed", "83% speed", "2.4 times the speed".
 pub fn speed(ratio: f64) -> String {
     let named = [(0.25, "quarter"), (0.5, "half"), (1.0, "full"), (2.0, "double")];
@@ -52,6 +66,16 @@ pub fn list<T: AsRef<str>>(items: &[T]) -> String {
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
+    }
+}
+
+/// "a, b and c", or "a, b and 5 more".
+pub fn some_of<T: AsRef<str>>(items: &[T]) -> String {
+    match items {
+        [first, second, rest @ ..] if rest.len() > 1 => {
+            format!("{}, {} and {} more", first.as_ref(), second.as_ref(), rest.len())
+        }
+        few => list(few),
     }
 }
 

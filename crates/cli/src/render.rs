@@ -63,11 +63,19 @@ enum Block {
     Heading(String),
     Paragraph(String),
     List(Vec<String>),
+    /// A numbered list.
+    Points(Vec<Point>),
     Table(Table),
     /// Lines of script, to be kept as they are.
     Code(Vec<String>),
     /// Lines that need a font of fixed width.
     Chart(Vec<String>),
+}
+
+/// An item of a numbered list, with lines of its own below it.
+struct Point {
+    text: String,
+    details: Vec<String>,
 }
 
 pub(crate) struct Table {
@@ -98,6 +106,12 @@ impl Document {
         let items = Vec::from_iter(items);
         let empty = items.is_empty();
         self.push(Block::List(items), empty)
+    }
+
+    fn points(&mut self, points: impl IntoIterator<Item = Point>) -> &mut Self {
+        let points = Vec::from_iter(points);
+        let empty = points.is_empty();
+        self.push(Block::Points(points), empty)
     }
 
     pub(crate) fn table(

@@ -4,29 +4,30 @@
 //! at a time, and stays so if the behaviour is still the other's. Those that cannot go back are
 //! the causes. Unlike changing one alone, this also finds parameters that only act together.
 
-use substep_compat::{Parameter, Profile, Rules, Section, Value};
+use substep_compat::{Parameter, Profile, Rules, Section};
 
 use super::gap::{Gap, beats};
-use super::{Cause, Lane, Outcome, ParameterChange, Side};
+use super::input::SetupFrames;
+use super::report::{Cause, Outcome, ParameterChange, Side};
 use crate::timeline::{GameAction, Timeline};
-use crate::value_json;
+use crate::{value_json, words};
 
 /// Of a longer trace only an excerpt of this many frames is searched.
 const EXCERPT: usize = 20_000;
 
-/// `first_frame` is the first that differs.
+/// Why the steps of the setup with the index `setup` first differ in `first_frame`, or later.
 pub(super) fn of_stepping(
-    lanes: [&Lane<'_>; 2],
+    [from, to]: [&SetupFrames<'_>; 2],
     runs: [&Outcome; 2],
+    setup: usize,
     first_frame: usize,
 ) -> Vec<Cause> {
-    let [from, to] = lanes;
     let profiles = [from.profile, to.profile];
     let mut causes = Vec::new();
     if !std::ptr::eq(from.dt, to.dt) && from.dt != to.dt {
-        let by_rate = from.timeline.start.frame.pacer == to.timeline.start.frame.pacer;
-        let pacer = Parameter::named(if by_rate { "pacer_rate" } else { "pacer" });
-        let change = pacer.and_then(|pacer| change(pacer, profiles, to.index));
+        let pacing = Parameter::all().iter().filter(|parameter| is_of_pacer(parameter.name()));
+        let mut changes = pacing.filter_map(|parameter| change(parameter, profiles, setup));
+        let change = changes.find(|change| change.from.value != change.to.value);
         causes.extend(change.map(|change| Cause { change, weight: 1.0 }));
     }
     // The excerpt starts from an empty backlog, so it may not show the difference; then the one
@@ -37,8 +38,10 @@ pub(super) fn of_stepping(
         let timelines = [from.timeline.excerpt(&frames), to.timeline.excerpt(&frames)];
         let dt = &to.dt[frames];
         let Ok(goal) = beats(&timelines[1], dt) else { break };
-        let found = search(lanes, [&timelines[0], &timelines[1]], false, |hybrid| {
-            let gap = Gap::between(&goal, &beats(hybrid, dt).ok()?);
+        let timelines = timelines.each_ref();
+        let search = Search { profiles, timelines, setup, with_bodies: false };
+        let found = search.run(|mixed| {
+            let gap = Gap::between(&goal, &beats(mixed, dt).ok()?);
             let distance = gap.visible() + 0.1 * gap.mean_backlog;
             Some(if gap.frames == 0 { 0.0 } else { distance.max(f64::MIN_POSITIVE) })
         });
@@ -50,6 +53,11 @@ pub(super) fn of_stepping(
     causes
 }
 
+/// Whether `parameter` decides which frames run, which only a display shows.
+pub(super) fn is_of_pacer(parameter: &str) -> bool {
+    parameter.starts_with("pacer")
+}
+
 /// The frame at which the two simulated clocks move apart the fastest.
 fn steepest_parting([a, b]: [&Outcome; 2]) -> usize {
     let clocks = a.series.simulated_time.iter().zip(&b.series.simulated_time);
@@ -59,65 +67,98 @@ fn steepest_parting([a, b]: [&Outcome; 2]) -> usize {
     bucket * b.series.frames_per_bucket + b.series.frames_per_bucket / 2
 }
 
-/// `distance` is a timeline's distance from the second one: 0 for none, `None` where it cannot run.
-pub(super) fn search(
-    lanes: [&Lane<'_>; 2],
-    [from, to]: [&Timeline; 2],
-    with_bodies: bool,
-    distance: impl Fn(&Timeline) -> Option<f64>,
-) -> Vec<Cause> {
-    let Some(whole) = distance(from).filter(|whole| *whole > 0.0) else { return Vec::new() };
-    let differs = |parameter: &&Parameter| {
-        (with_bodies || parameter.section() == Section::Parameters)
-            && from.rules().zip(to.rules()).any(|(a, b)| {
-                matches!((parameter.get(a), parameter.get(b)), (Some(a), Some(b)) if a != b)
-            })
-    };
-    let mut needed: Vec<&Parameter> = Parameter::all().iter().filter(differs).collect();
-    let mut undone = Vec::new();
-    let mut weights = Vec::new();
-    // Undoing one can free another, as where a count demands a certain overflow.
-    while weights.len() != needed.len() {
-        weights.clear();
-        needed.retain(|&parameter| {
-            undone.push(parameter);
-            let left = hybrid(to, from, &undone).and_then(|hybrid| distance(&hybrid));
-            if left == Some(0.0) {
-                weights.clear();
-                return false;
-            }
-            undone.pop();
-            weights.push(left.map_or(0.0, |left| (left / whole).min(1.0)));
-            true
-        });
+pub(super) struct Search<'a> {
+    pub(super) profiles: [&'a Profile; 2],
+    pub(super) timelines: [&'a Timeline; 2],
+    /// The second setup's index.
+    pub(super) setup: usize,
+    /// Whether to try the rules for the frame and for bodies too. Each try is then a whole
+    /// simulation, so the search saves tries where it can.
+    pub(super) with_bodies: bool,
+}
+
+impl Search<'_> {
+    /// `distance` is a timeline's distance from the second one: 0 for none, `None` where it cannot
+    /// run. The weightiest cause comes first.
+    pub(super) fn run(&self, distance: impl Fn(&Timeline) -> Option<f64>) -> Vec<Cause> {
+        let [from, to] = self.timelines;
+        let Some(whole) = distance(from).filter(|whole| *whole > 0.0) else { return Vec::new() };
+        let left_after = |undone: &[&Parameter]| distance(&mixed(to, from, undone)?);
+        let mut needed = self.differing();
+        let mut undone = Vec::new();
+        if self.with_bodies {
+            undo_groups(&needed, &mut undone, &left_after);
+            needed.retain(|needed| !undone.iter().any(|undone| undone.name() == needed.name()));
+        }
+        let mut weights = Vec::new();
+        // Undoing a stepping parameter can free another, as where a count demands an overflow.
+        while weights.len() != needed.len() {
+            weights.clear();
+            needed.retain(|&parameter| {
+                undone.push(parameter);
+                let left = left_after(&undone);
+                if left == Some(0.0) {
+                    if !self.with_bodies {
+                        weights.clear();
+                    }
+                    return false;
+                }
+                undone.pop();
+                weights.push(left.map_or(0.0, |left| (left / whole).min(1.0)));
+                true
+            });
+        }
+        let cause = |(parameter, weight)| {
+            Some(Cause { change: change(parameter, self.profiles, self.setup)?, weight })
+        };
+        let mut causes: Vec<Cause> = needed.into_iter().zip(weights).filter_map(cause).collect();
+        causes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        causes
     }
-    let weighed = needed.into_iter().zip(weights);
-    let mut causes: Vec<Cause> = weighed
-        .filter_map(|(parameter, weight)| {
-            Some(Cause {
-                change: change(parameter, lanes.map(|lane| lane.profile), lanes[1].index)?,
-                weight,
-            })
-        })
-        .collect();
-    causes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    causes
+
+    fn differing(&self) -> Vec<&'static Parameter> {
+        let [from, to] = self.timelines;
+        let differs = |parameter: &&Parameter| {
+            (self.with_bodies || parameter.section() == Section::Parameters)
+                && from.rules().zip(to.rules()).any(|(a, b)| {
+                    matches!((parameter.get(a), parameter.get(b)), (Some(a), Some(b)) if a != b)
+                })
+        };
+        Parameter::all().iter().filter(differs).collect()
+    }
+}
+
+/// Adds to `undone` each half of `group`, or half of a half, that can be changed back as a whole.
+fn undo_groups<'a>(
+    group: &[&'a Parameter],
+    undone: &mut Vec<&'a Parameter>,
+    left_after: &impl Fn(&[&Parameter]) -> Option<f64>,
+) {
+    let (front, back) = group.split_at(group.len() / 2);
+    for half in [front, back].into_iter().filter(|half| half.len() > 2) {
+        let before = undone.len();
+        undone.extend(half);
+        if left_after(undone) != Some(0.0) {
+            undone.truncate(before);
+            undo_groups(half, undone, left_after);
+        }
+    }
 }
 
 /// `base` with `parameters` taken from `donor`; `None` where that is not a valid rule.
-fn hybrid(base: &Timeline, donor: &Timeline, parameters: &[&Parameter]) -> Option<Timeline> {
+fn mixed(base: &Timeline, donor: &Timeline, parameters: &[&Parameter]) -> Option<Timeline> {
     let mix = |rules: &mut Rules, from: &Rules| {
         parameters.iter().for_each(|parameter| parameter.copy(from, rules));
         rules.config.validate().ok()
     };
-    let mut hybrid = base.clone();
-    mix(&mut hybrid.start, &donor.start)?;
-    for pair in hybrid.actions.iter_mut().zip(&donor.actions) {
+    let mut mixed = base.clone();
+    mix(&mut mixed.start, &donor.start)?;
+    for pair in mixed.actions.iter_mut().zip(&donor.actions) {
         if let ((_, GameAction::Rules(rules)), (_, GameAction::Rules(from))) = pair {
             mix(rules, from)?;
         }
     }
-    Some(hybrid)
+    Some(mixed)
 }
 
 /// `None` where one of the profiles says nothing of `parameter`.
@@ -131,28 +172,20 @@ pub(super) fn change(
 }
 
 fn side(parameter: &Parameter, profile: &Profile) -> Option<Side> {
-    let value = parameter.get(profile.rules())?;
-    let paces = parameter.name() == "pacer" && value != Value::from("every-refresh");
-    let named = if paces { "pacer_rate" } else { parameter.name() };
+    let (name, rules) = (parameter.name(), profile.rules());
+    let value = parameter.get(rules)?;
+    // A game chooses its pacer by setting a frame rate.
+    let by_rate = name == "pacer" && rules.frame.pacer.has_rate();
     let setting = profile
-        .setting_behind(named)
-        .or_else(|| profile.control_setting(parameter.name().parse().ok()?));
-    let text = match (setting, value.as_text()) {
-        (Some(setting), Some(word)) if parameter.expects().is_empty() && setting.value != value => {
-            format!("{word} ({} = {})", setting.name, setting.value)
-        }
-        (Some(setting), _) => format!("{} = {}", setting.name, setting.value),
-        (None, _) if parameter.name().parse::<substep_compat::Control>().is_ok() => {
-            "no such control".into()
-        }
-        (None, Some("infinite" | "none")) => "none".into(),
-        (None, None) if parameter.expects().starts_with("a time") => format!("{value} s"),
-        (None, _) => value.to_string(),
-    };
+        .setting_behind(if by_rate { "pacer_rate" } else { name })
+        .or_else(|| profile.control_setting(name.parse().ok()?));
+    // Any other setting only chooses the value, as a backend does.
+    let holds_it = by_rate || profile.setting_for(name, &value).is_some();
     Some(Side {
-        value,
+        text: words::parameter::side(name, &value, setting, holds_it),
         setting: setting.map(|setting| setting.name.clone()),
         setting_value: setting.map(|setting| value_json(&setting.value)),
-        text,
+        is_setting: setting.is_some() && holds_it,
+        value,
     })
 }

@@ -1,9 +1,13 @@
 //! The value that every format of a diff renders. Its field names are those of the JSON.
 
-use serde::Serialize;
-use substep_compat::Value;
-use substep_model::{Body, Track};
+use std::sync::Arc;
 
+use serde::Serialize;
+use substep_compat::{Profile, Value};
+use substep_model::{Body, Scene, Track};
+
+use super::behaviour::Behaviour;
+use super::input::Simulation;
 use crate::change::serialize_value;
 
 /// How setups differ. Times are seconds and distances metres.
@@ -15,18 +19,54 @@ use crate::change::serialize_value;
 pub struct Report {
     /// Every setup behaves like the first, in every case.
     pub same: bool,
-    /// What a game's developer would notice, a sentence each. The wording may change.
+    /// The text of each headline, and then the summary. The wording may change.
     pub verdict: Vec<String>,
+    /// What a player would feel, the most felt first.
+    pub headlines: Vec<Headline>,
+    /// What is the same, and what differs by too little to feel.
+    pub summary: Vec<String>,
     /// What was compared.
     pub setups: Vec<SetupSummary>,
-    /// The scene's name.
+    /// The first scene's name.
     pub scene: Option<String>,
-    /// One for each trace or display.
+    /// All the scenes' names.
+    pub scenes: Vec<String>,
+    /// One for each trace or display, in each scene.
     pub cases: Vec<Case>,
-    /// How the rules for bodies and the order of a frame differ. Only a scene shows the effect.
+    /// How the rules for bodies and the order of a frame differ.
     pub other_differences: Vec<ParameterChange>,
     /// Limits of this comparison.
     pub notes: Vec<String>,
+    #[serde(skip)]
+    pub(crate) profiles: Vec<Profile>,
+    /// Nobody chose the cases, so a later release may add to them.
+    #[serde(skip)]
+    pub(crate) has_default_cases: bool,
+}
+
+/// One thing that a player would feel, why, and what to do. The wording may change.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Headline {
+    /// What is felt.
+    pub text: String,
+    /// Its causes, by the engines' own settings.
+    pub why: Option<String>,
+    /// What makes the other setup behave like the first.
+    pub mend: Option<String>,
+    /// The index of an earlier headline with the same first cause and the same mend.
+    pub same_cause_as: Option<usize>,
+    /// What it is ranked by. Half or double speed weighs 0.69.
+    pub weight: f64,
+    /// The index of the setup that differs from the first; 0 for what holds of a scene itself.
+    pub setup: usize,
+    /// The index of the case that it speaks of, then those of the others that tell the same story.
+    /// It is empty where the rules alone tell it.
+    pub cases: Vec<usize>,
+    /// The bodies that it speaks of, the one that differs most first.
+    pub bodies: Vec<String>,
+    /// Its causes, by their names in preset files.
+    pub parameters: Vec<&'static str>,
 }
 
 /// One of the setups in a report.
@@ -47,8 +87,19 @@ pub struct SetupSummary {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Case {
-    /// The trace's name, or "144 Hz display".
+    /// The trace's name, or "144 Hz display". Of several scenes, the scene's name follows.
     pub name: String,
+    /// The scene's name.
+    pub scene: Option<String>,
+    /// Which of the report's scenes that is.
+    #[serde(skip)]
+    pub(crate) scene_index: usize,
+    /// The name without the scene's.
+    #[serde(skip)]
+    pub(crate) frames: String,
+    /// With a scene, one for each setup.
+    #[serde(skip)]
+    pub(crate) simulations: Vec<Simulation>,
     #[serde(skip)]
     pub(crate) occasion: String,
     /// Every setup behaves like the first.
@@ -64,6 +115,12 @@ pub struct Case {
     /// The scene's motion, thinned out for drawing.
     #[serde(skip)]
     pub playback: Option<Playback>,
+}
+
+impl Case {
+    pub(crate) fn steps_differ(&self) -> bool {
+        self.comparisons.iter().any(|comparison| comparison.first_difference.is_some())
+    }
 }
 
 /// What one setup did in one case.
@@ -88,9 +145,9 @@ pub struct Outcome {
     pub frames_without_step: usize,
     /// The frames that ran two or more.
     pub frames_with_several_steps: usize,
-    /// The time owed at the end.
+    /// The time that is not yet simulated at the end.
     pub backlog: f64,
-    /// The most time that was ever owed.
+    /// The longest that the backlog ever was.
     pub peak_backlog: f64,
     /// The time lost to limits and caps.
     pub dropped: f64,
@@ -111,13 +168,24 @@ pub struct Outcome {
 pub(crate) struct Detail {
     pub(crate) step: f64,
     pub(crate) frames_that_lose: usize,
-    /// Real and simulated time of the frames that paid back what a cap had put off.
-    pub(crate) racing: (f64, f64),
+    pub(crate) catching_up: CatchingUp,
+    /// The game pauses, scales or steps by hand during the run.
+    pub(crate) has_events: bool,
+    /// One for each body that can move.
+    pub(crate) behaviours: Vec<Behaviour>,
     pub(crate) lacking: Vec<String>,
     /// A hash of every frame's steps and their length.
     pub(crate) digest: u64,
     /// The first frames' steps, as pairs of a count and how many frames in a row had it.
     pub(crate) pattern: Vec<(u32, u32)>,
+}
+
+/// The seconds of the frames that ran steps which a cap had put off.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct CatchingUp {
+    pub(crate) real: f64,
+    pub(crate) wanted: f64,
+    pub(crate) simulated: f64,
 }
 
 /// A run in at most 1,440 buckets of consecutive frames. Extremes are kept, so no spike is lost.
@@ -149,15 +217,19 @@ pub struct Comparison {
     pub first_difference: Option<FirstDifference>,
     /// The parameters that account for the difference in stepping, the weightiest first.
     pub causes: Vec<Cause>,
+    /// Those that the other setup needs in order to step like the first, which a mend must cover.
+    #[serde(skip)]
+    pub(crate) needs: Vec<Cause>,
     /// One for each body that can move.
     pub bodies: Vec<BodyGap>,
-    /// The parameters that account for the bodies' parting; looked for in the first case only.
+    /// The parameters that account for the bodies' parting; looked for in the first case in which
+    /// they part.
     pub body_causes: Vec<Cause>,
 }
 
 impl Comparison {
-    pub(crate) fn same(&self) -> bool {
-        self.first_difference.is_none() && self.bodies.iter().all(|body| body.parts_at.is_none())
+    pub(crate) fn bodies_part(&self) -> bool {
+        self.bodies.iter().any(|body| body.parts_at.is_some())
     }
 }
 
@@ -200,8 +272,11 @@ pub struct Side {
     pub setting: Option<String>,
     /// That setting's value.
     pub setting_value: Option<serde_json::Value>,
-    /// The same in words: "maxSubSteps = 1", "no cap".
+    /// The same in words: "maxSubSteps = 1", "none".
     pub text: String,
+    /// The setting holds the value, and does not merely choose it.
+    #[serde(skip)]
+    pub(crate) is_setting: bool,
 }
 
 /// A parameter without which the first setup does not come to behave like the other.
@@ -215,8 +290,16 @@ pub struct Cause {
     pub weight: f64,
 }
 
+impl Cause {
+    /// For a cause that was looked for with the two setups swapped.
+    pub(super) fn swapped_back(mut self) -> Self {
+        std::mem::swap(&mut self.change.from, &mut self.change.to);
+        self
+    }
+}
+
 /// How far one body strays between two setups.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct BodyGap {
     /// The body.
@@ -225,7 +308,13 @@ pub struct BodyGap {
     pub end_distance: f64,
     /// The largest such distance.
     pub max_distance: f64,
-    /// The real time at which that first exceeds 1 mm.
+    /// The radians between its two rotations at the end.
+    pub end_angle: f64,
+    /// The largest such angle.
+    pub max_angle: f64,
+    /// The largest difference between its two angular velocities, in radians a second.
+    pub max_spin: f64,
+    /// The real time at which it is first over 1 mm or 0.01 rad apart.
     pub parts_at: Option<f64>,
     /// The first setup's frame at that time.
     pub parts_at_frame: Option<usize>,
@@ -237,7 +326,10 @@ pub struct BodyGap {
 pub struct Playback {
     /// The times.
     pub times: Vec<f64>,
-    /// The bodies that are drawn; of a large scene, only some.
+    /// The whole scene, with the geometry that shapes refer to.
+    pub scene: Arc<Scene>,
+    /// The bodies that are drawn: the fixed ones, and then those that stray farthest first. Of a
+    /// large scene, only some.
     pub bodies: Vec<Body>,
     /// For each setup, each body's drawn position and rotation. A fixed body has one entry.
     pub tracks: Vec<Vec<Track>>,

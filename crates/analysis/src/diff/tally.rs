@@ -4,7 +4,8 @@ use substep_compat::{Error, Frame};
 use substep_core::is_frame_time;
 
 use super::gap::Beat;
-use super::{FirstDifference, Lane, Outcome};
+use super::input::SetupFrames;
+use super::report::{FirstDifference, Outcome};
 use crate::player::{ForceGain, Player, step_dt};
 
 const MAX_BUCKETS: usize = 1440;
@@ -12,13 +13,13 @@ const MAX_BUCKETS: usize = 1440;
 const CHUNK: usize = 1024;
 const PATTERN_RUNS: usize = 80;
 
-/// Each lane's outcome, and for each lane after the first, where it first differs from the first.
+/// Each setup's outcome, and for each setup after the first, where it first differs from the first.
 pub(super) fn run(
-    lanes: &[Lane<'_>],
+    setups: &[SetupFrames<'_>],
 ) -> Result<(Vec<Outcome>, Vec<Option<FirstDifference>>), Error> {
-    let mut tallies: Vec<Tally<'_>> = lanes.iter().map(Tally::new).collect::<Result<_, _>>()?;
-    let mut differences = vec![None; lanes.len() - 1];
-    let frames = lanes.iter().map(|lane| lane.dt.len()).max().unwrap_or(0);
+    let mut tallies: Vec<Tally<'_>> = setups.iter().map(Tally::new).collect::<Result<_, _>>()?;
+    let mut differences = vec![None; setups.len() - 1];
+    let frames = setups.iter().map(|setup| setup.dt.len()).max().unwrap_or(0);
     for start in (0..frames).step_by(CHUNK) {
         let comparing = differences.iter().any(Option::is_none);
         for tally in &mut tallies {
@@ -48,7 +49,7 @@ fn first_difference(first: &Tally<'_>, other: &Tally<'_>, start: usize) -> Optio
 }
 
 struct Tally<'a> {
-    lane: &'a Lane<'a>,
+    setup: &'a SetupFrames<'a>,
     dt: &'a [f64],
     player: Player<'a>,
     outcome: Outcome,
@@ -58,13 +59,13 @@ struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    fn new(lane: &'a Lane<'a>) -> Result<Self, Error> {
-        let mut outcome = Outcome { frames: lane.dt.len(), ..Outcome::default() };
-        outcome.series.frames_per_bucket = lane.dt.len().div_ceil(MAX_BUCKETS).max(1);
-        let player = Player::new(&lane.timeline, lane.dt.len())?;
+    fn new(setup: &'a SetupFrames<'a>) -> Result<Self, Error> {
+        let mut outcome = Outcome { frames: setup.dt.len(), ..Outcome::default() };
+        outcome.series.frames_per_bucket = setup.dt.len().div_ceil(MAX_BUCKETS).max(1);
+        let player = Player::new(&setup.timeline, setup.dt.len())?;
         Ok(Self {
-            lane,
-            dt: lane.dt,
+            setup,
+            dt: setup.dt,
             player,
             outcome,
             force: ForceGain::default(),
@@ -115,7 +116,9 @@ impl<'a> Tally<'a> {
         }
         let (wanted, simulated) = (dt * self.player.speed, f64::from(frame.steps) * frame.step);
         if frame.capped && frame.backlog < outcome.backlog && frame.dropped == 0.0 {
-            detail.racing = (detail.racing.0 + wanted, detail.racing.1 + simulated);
+            detail.catching_up.real += dt;
+            detail.catching_up.wanted += wanted;
+            detail.catching_up.simulated += simulated;
         }
         detail.frames_that_lose += usize::from(frame.dropped > 0.0);
         outcome.real_time += dt;
@@ -145,14 +148,15 @@ impl<'a> Tally<'a> {
 
     fn finish(self) -> Outcome {
         let mut outcome = self.outcome;
-        let rules = &self.lane.timeline.start;
+        let rules = &self.setup.timeline.start;
         outcome.simulated_time += self.player.manual_time;
         outcome.steps += self.player.manual.iter().map(|ran| u64::from(ran.steps)).sum::<u64>();
         outcome.most_steps = outcome.series.most_steps.iter().copied().max().unwrap_or(0);
         outcome.peak_backlog = outcome.series.backlog.iter().copied().fold(0.0, f64::max);
         outcome.force_gain = rules.bodies.and(self.force.gain());
         outcome.detail.step = rules.config.step.seconds();
-        outcome.detail.lacking = self.lane.timeline.lacking.clone();
+        outcome.detail.lacking = self.setup.timeline.lacking.clone();
+        outcome.detail.has_events = !self.setup.timeline.actions.is_empty();
         outcome.detail.pattern.truncate(PATTERN_RUNS);
         outcome
     }

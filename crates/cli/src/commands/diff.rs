@@ -36,6 +36,9 @@ pub(crate) struct Args {
     /// Bodies to simulate: a scene file, a Cocos .scene, or a built-in scene
     #[arg(long)]
     scene: Option<String>,
+    /// Give every difference and all the tables, not only what is felt most
+    #[arg(long)]
+    all: bool,
     /// How to write the report [default: by the extension of --output, or else text]
     #[arg(long, value_enum)]
     format: Option<ReportFormat>,
@@ -71,7 +74,8 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Error> {
     let checked = checked.transpose()?;
     let by_extension = args.output.as_deref().and_then(Path::extension).and_then(|it| it.to_str());
     let by_extension = by_extension.and_then(|it| ReportFormat::from_str(it, true).ok());
-    let document = render::diff::document(&report);
+    let document =
+        if args.all { render::diff::whole(&report) } else { render::diff::short(&report) };
     let text = match args.format.or(by_extension).unwrap_or(ReportFormat::Text) {
         ReportFormat::Html => render::report_page(&report)?,
         ReportFormat::Markdown => Format::Markdown.render(&document, &())?,

@@ -9,10 +9,10 @@ const LABEL_WIDTH: usize = 20;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 /// Of several cases, it draws those in which the lines differ.
-pub(super) fn lines(report: &Report) -> Vec<String> {
+pub(super) fn lines(report: &Report, cases: &[Case]) -> Vec<String> {
     let labels: Vec<String> = report.setups.iter().map(|setup| cut(&setup.label)).collect();
     let width = labels.iter().map(|label| display_width(label)).max().unwrap_or(0);
-    let mut charts: Vec<_> = report.cases.iter().map(|case| (case, bars(case))).collect();
+    let mut charts: Vec<_> = cases.iter().map(|case| (case, bars(case))).collect();
     let differs = |bars: &[String]| bars.iter().any(|line| *line != bars[0]);
     match charts.iter().any(|(_, bars)| differs(bars)) {
         true => charts.retain(|(_, bars)| differs(bars)),

@@ -1,153 +1,83 @@
 //! A diff's report as a document.
 
-use substep_analysis::words::{count, distance, duration, figure, list};
-use substep_analysis::{Case, Cause, Comparison, FirstDifference, ParameterChange, Report};
+mod tables;
 
-use super::{Block, Document, chart};
+use substep_analysis::words::{count, list, some_of};
+use substep_analysis::{Headline, Report};
 
-/// Of each comparison's bodies, only the farthest apart are listed.
-const LISTED_BODIES: usize = 5;
+use super::{Document, Point, text};
 
-pub(crate) fn document(report: &Report) -> Document {
+pub(super) use tables::{causes, details};
+
+/// The most lines of text in a short report, without a scene and with one.
+const LINES: usize = 40;
+const LINES_WITH_A_SCENE: usize = 50;
+/// The most notes in a short report.
+const NOTES: usize = 4;
+
+/// What is felt most, why, and what to do, in as many headlines as fit.
+pub(crate) fn short(report: &Report) -> Document {
+    let limit = if report.scene.is_some() { LINES_WITH_A_SCENE } else { LINES };
+    let fits = |document: &Document| text::render(document).lines().count() <= limit;
+    // No headline takes less than a line, and the notes give way only to the first.
+    let most = report.headlines.len().min(limit);
+    let mut with_notes = (most.min(1)..=most).rev().map(|headlines| cut(report, headlines, NOTES));
+    with_notes.find(fits).unwrap_or_else(|| cut(report, most.min(1), 0))
+}
+
+/// Every headline, and all the tables.
+pub(crate) fn whole(report: &Report) -> Document {
     let mut document = Document::default();
-    document.heading(title(report)).list(report.verdict.iter().cloned());
-    document.blocks.append(&mut causes(report).blocks);
-    document.blocks.append(&mut details(report).blocks);
+    document.heading(title(report));
+    for mut part in [headlines(report), causes(report), details(report)] {
+        document.blocks.append(&mut part.blocks);
+    }
     document
 }
 
 pub(super) fn title(report: &Report) -> String {
     let names: Vec<&str> = report.setups.iter().map(|setup| setup.name.as_str()).collect();
-    format!("{} against {}", names[0], list(&names[1..]))
+    match names.len() {
+        1 => names[0].to_owned(),
+        _ => format!("{} against {}", names[0], some_of(&names[1..])),
+    }
 }
 
-pub(super) fn causes(report: &Report) -> Document {
+/// Every headline with its cause and its mend, and the summary.
+pub(super) fn headlines(report: &Report) -> Document {
     let mut document = Document::default();
+    document.points(report.headlines.iter().map(point)).list(report.summary.iter().cloned());
     document
-        .heading("Why the steps differ")
-        .list(explained(report, &report.cases, |pair| &pair.causes));
-    // These are looked for in the first case only.
-    if let [first, ..] = &report.cases[..] {
-        document.heading(format!("Why the bodies part on {}", first.name));
-        document.list(explained(report, &report.cases[..1], |pair| &pair.body_causes));
+}
+
+fn cut(report: &Report, headlines: usize, notes: usize) -> Document {
+    let mut document = Document::default();
+    document.heading(title(report)).points(report.headlines[..headlines].iter().map(point));
+    document.list(report.summary.iter().take(NOTES).cloned());
+    let all_notes = tables::notes(report);
+    let mut rest = Vec::new();
+    if headlines < report.headlines.len() {
+        rest.push(count(report.headlines.len() - headlines, "lesser difference"));
     }
+    if notes < all_notes.len() {
+        rest.push(count(all_notes.len() - notes, "more note"));
+    }
+    if !report.other_differences.is_empty() {
+        rest.push("every rule that differs".into());
+    }
+    rest.push("the tables".into());
+    document.heading("Notes").list(all_notes.into_iter().take(notes));
     document.blocks.truncate(document.blocks().len());
+    document.paragraph(format!("`--all` adds {}.", list(&rest)));
     document
 }
 
-pub(super) fn details(report: &Report) -> Document {
-    let mut document = Document::default();
-    document.heading("Runs").table(
-        &["case", "setup", ">steps", ">most", ">simulated", ">owed", ">lost", "first difference"],
-        report.cases.iter().flat_map(|case| runs(report, case)),
-    );
-    document.heading("Steps per frame, from the first frame to the last");
-    document.blocks.push(Block::Chart(chart::lines(report)));
-    document.heading(format!("Bodies, against {}", report.setups[0].label)).table(
-        &["case", "setup", "body", ">apart at the end", ">at most", ">part after"],
-        report.cases.iter().flat_map(|case| bodies(report, case)),
-    );
-    let others = report.other_differences.iter().map(|change| contrast(report, change));
-    let hint = if report.scene.is_none() { " (a `--scene` shows the effect)" } else { "" };
-    document.heading(format!("Besides stepping{hint}")).list(others);
-    let mut notes = report.notes.clone();
-    for note in report.cases.iter().flat_map(|case| &case.notes) {
-        notes.extend((!notes.contains(note)).then(|| note.clone()));
+fn point(headline: &Headline) -> Point {
+    if let Some(earlier) = headline.same_cause_as {
+        let text = format!("{} Why and mend: as in {}.", headline.text, earlier + 1);
+        return Point { text, details: Vec::new() };
     }
-    document.heading("Notes").list(notes);
-    document
-}
-
-/// A line for each parameter, with the cases that it accounts for; the weightiest first.
-fn explained(
-    report: &Report,
-    searched: &[Case],
-    of: fn(&Comparison) -> &Vec<Cause>,
-) -> Vec<String> {
-    let mut found: Vec<(&ParameterChange, f64, Vec<&str>)> = Vec::new();
-    for case in searched {
-        for cause in case.comparisons.iter().flat_map(of) {
-            match found.iter_mut().find(|(change, ..)| **change == cause.change) {
-                Some((_, weight, cases)) => {
-                    *weight += cause.weight;
-                    cases.push(&case.name);
-                }
-                None => found.push((&cause.change, cause.weight, vec![&case.name])),
-            }
-        }
-    }
-    found.sort_by(|a, b| a.0.setup.cmp(&b.0.setup).then(b.1.total_cmp(&a.1)));
-    let line = |(change, _, cases): (_, _, Vec<&str>)| match searched.len() {
-        1 => contrast(report, change),
-        all if all == cases.len() => {
-            format!("{} It shows in every case.", contrast(report, change))
-        }
-        _ => format!("{} It shows on {}.", contrast(report, change), list(&cases)),
-    };
-    found.into_iter().map(line).collect()
-}
-
-fn contrast(report: &Report, change: &ParameterChange) -> String {
-    let (first, other) = (&report.setups[0].label, &report.setups[change.setup].label);
-    let ParameterChange { parameter, from, to, .. } = change;
-    format!("`{parameter}`: {} in {first}; {} in {other}.", from.text, to.text)
-}
-
-fn runs(report: &Report, case: &Case) -> Vec<Vec<String>> {
-    let differences = case.comparisons.iter().map(|pair| match &pair.first_difference {
-        Some(first) => first_difference(first),
-        None => "none".into(),
-    });
-    let differences = [String::new()].into_iter().chain(differences);
-    let rows = case.runs.iter().zip(&report.setups).zip(differences).enumerate();
-    rows.map(|(index, ((run, setup), difference))| {
-        vec![
-            if index == 0 { case.name.clone() } else { String::new() },
-            setup.label.clone(),
-            run.steps.to_string(),
-            run.most_steps.to_string(),
-            duration(run.simulated_time),
-            duration(run.backlog),
-            duration(run.dropped),
-            difference,
-        ]
-    })
-    .collect()
-}
-
-fn first_difference(difference: &FirstDifference) -> String {
-    let [first, other] = difference.values;
-    let times = |what: &str| match duration(first) == duration(other) {
-        true => format!("{what} {} s off", figure((other - first).abs())),
-        false => format!("{what} {}", duration(other)),
-    };
-    let what = match difference.field {
-        "steps" => format!("{}, not {first}", count(other as u64, "step")),
-        "step_dt" => times("step"),
-        "backlog" => times("owes"),
-        "dt" => times("lasts"),
-        _ => times("manual"),
-    };
-    format!("frame {}: {what}", difference.frame)
-}
-
-fn bodies(report: &Report, case: &Case) -> Vec<Vec<String>> {
-    let mut rows = Vec::new();
-    for pair in &case.comparisons {
-        let mut gaps: Vec<_> = pair.bodies.iter().collect();
-        gaps.sort_by(|a, b| b.end_distance.total_cmp(&a.end_distance));
-        let start = [case.name.clone(), report.setups[pair.setup].label.clone()];
-        for gap in gaps.iter().take(LISTED_BODIES) {
-            let parts = gap.parts_at.map_or("never".into(), duration);
-            let end =
-                [gap.name.clone(), distance(gap.end_distance), distance(gap.max_distance), parts];
-            rows.push([&start[..], &end].concat());
-        }
-        if gaps.len() > LISTED_BODIES {
-            let mut more: [String; 4] = Default::default();
-            more[0] = format!("{} more", gaps.len() - LISTED_BODIES);
-            rows.push([&start[..], &more].concat());
-        }
-    }
-    rows
+    let why = headline.why.iter().map(|why| format!("Why: {why}"));
+    let mend = headline.mend.iter().map(|mend| format!("Mend: {mend}"));
+    Point { text: headline.text.clone(), details: why.chain(mend).collect() }
 }

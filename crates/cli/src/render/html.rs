@@ -44,7 +44,7 @@ fn page(report: &Report) -> askama::Result<String> {
     }
     let page = Page {
         title: diff::title(report),
-        verdict: render(Document::default().list(report.verdict.iter().cloned()))?,
+        verdict: render(&diff::headlines(report))?,
         causes: render(&diff::causes(report))?,
         details: render(&details)?,
         // With no `<` left in it, no name can end the script element.

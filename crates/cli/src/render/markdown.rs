@@ -2,13 +2,14 @@
 
 use substep_base::one_line;
 
-use super::{Block, Document, Table, spans};
+use super::{Block, Document, Point, Table, spans};
 
 pub(super) fn render(document: &Document) -> String {
     let blocks = document.blocks().iter().map(|block| match block {
         Block::Heading(heading) => format!("### {}\n", inline(heading)),
         Block::Paragraph(text) => format!("{}\n", opening(text)),
         Block::List(items) => items.iter().map(|item| format!("- {}\n", opening(item))).collect(),
+        Block::Points(points) => points.iter().zip(1..).map(numbered).collect(),
         Block::Table(table) => tabulate(table),
         Block::Code(lines) => fenced(lines),
         // A chart's labels are users' names, and nothing can be escaped in a fence.
@@ -18,6 +19,11 @@ pub(super) fn render(document: &Document) -> String {
         }
     });
     blocks.collect::<Vec<_>>().join("\n")
+}
+
+fn numbered((point, number): (&Point, usize)) -> String {
+    let details = point.details.iter().map(|detail| format!("    - {}\n", opening(detail)));
+    format!("{number}. {}\n{}", opening(&point.text), details.collect::<String>())
 }
 
 fn tabulate(table: &Table) -> String {

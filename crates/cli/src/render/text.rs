@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, ContentArrangement, presets};
 use substep_base::one_line;
 use textwrap::{Options, WordSplitter};
 
-use super::{Block, Document, Table};
+use super::{Block, Document, Point, Table};
 
 const WIDTH: u16 = 100;
 
@@ -17,6 +17,7 @@ pub(super) fn render(document: &Document) -> String {
             Block::List(items) => {
                 items.iter().flat_map(|item| wrap(item, "  - ", "    ")).collect()
             }
+            Block::Points(points) => points.iter().zip(1..).flat_map(numbered).collect(),
             Block::Table(table) => tabulate(table),
             Block::Code(lines) | Block::Chart(lines) => {
                 lines.iter().map(|line| format!("  {}", one_line(line))).collect()
@@ -27,6 +28,11 @@ pub(super) fn render(document: &Document) -> String {
         gap = if matches!(block, Block::Heading(_)) { "" } else { "\n" };
     }
     text
+}
+
+fn numbered((point, number): (&Point, usize)) -> Vec<String> {
+    let details = point.details.iter().flat_map(|detail| wrap(detail, "     ", "       "));
+    wrap(&point.text, &format!("{number:3}. "), "     ").into_iter().chain(details).collect()
 }
 
 fn wrap(text: &str, first: &str, later: &str) -> Vec<String> {

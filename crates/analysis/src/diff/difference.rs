@@ -1,0 +1,149 @@
+//! One thing that a player would feel, with its cause and its mend, as numbers and enums.
+
+use substep_model::Omission;
+
+use super::behaviour::{Aspect, Behaviour};
+use super::pace::Symptom;
+use super::report::{Cause, ParameterChange};
+use crate::Change;
+use crate::rule_value::are_close;
+
+/// A cause is named if it weighs at least this share of the weightiest.
+const LEADING: f64 = 0.2;
+/// Two values of a parameter closer than this share are one value, written with fewer digits.
+pub(super) const SAME_VALUE: f64 = 1e-4;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Difference {
+    pub(crate) effect: Effect,
+    /// The index of the setup that differs from the first; 0 for what holds of the scene itself.
+    pub(crate) setup: usize,
+    /// How much it is felt. Half or double speed weighs 0.69.
+    pub(crate) weight: f64,
+    /// The case that it speaks of, then the others that tell the same story.
+    pub(crate) cases: Vec<usize>,
+    /// The weightiest first.
+    pub(crate) causes: Vec<ParameterChange>,
+    pub(crate) mend: Option<Mend>,
+    /// The index of an earlier difference with the same first cause.
+    pub(crate) same_cause_as: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Effect {
+    /// The scene's file holds things that move bodies in the game, and are not simulated.
+    /// One with a setup's index is a shape or a joint that only that setup's backend lacks.
+    LeftOut(Vec<(Omission, Option<usize>)>),
+    /// These bodies fall out of the world under these setups, the first of them at this time.
+    FallsOut {
+        bodies: Vec<usize>,
+        setups: Vec<usize>,
+        time: f64,
+    },
+    Pace(Symptom),
+    Gravity([[f64; 3]; 2]),
+    /// The first of these bodies differs most in `aspect`, and the others in the same way.
+    Bodies {
+        bodies: Vec<usize>,
+        aspect: Aspect,
+    },
+    /// These bodies take other paths, though each of their figures is much the same.
+    Paths {
+        bodies: Vec<usize>,
+    },
+    /// A body with the engines' defaults differs, in a small scene of our own.
+    Sample(Sample, [Behaviour; 2]),
+    /// Physics runs on the other side of the scripts: before them in the setup with this index.
+    LateScripts(usize),
+}
+
+impl Effect {
+    /// The bodies that it speaks of, counted among those that can move.
+    pub(crate) fn bodies(&self) -> &[usize] {
+        match self {
+            Self::FallsOut { bodies, .. }
+            | Self::Bodies { bodies, .. }
+            | Self::Paths { bodies } => bodies,
+            Self::LeftOut(_)
+            | Self::Pace(_)
+            | Self::Gravity(_)
+            | Self::Sample(..)
+            | Self::LateScripts(_) => &[],
+        }
+    }
+}
+
+/// A body in a common situation, which shows rules for bodies where a diff has no scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sample {
+    RollingBall,
+    SlidingBox,
+    BouncingBall,
+    DriftingBall,
+}
+
+impl Sample {
+    /// How fast it is launched, in metres a second.
+    pub(crate) const SPEED: f64 = 5.0;
+    /// How far the bouncing ball drops, in metres, and its own restitution.
+    pub(crate) const DROP: f64 = 2.0;
+    pub(crate) const RESTITUTION: f64 = 0.8;
+
+    pub(crate) fn seconds(self) -> f64 {
+        match self {
+            Self::RollingBall => 5.0,
+            Self::SlidingBox | Self::BouncingBall | Self::DriftingBall => 2.0,
+        }
+    }
+
+    pub(crate) fn aspect(self) -> Aspect {
+        match self {
+            Self::RollingBall | Self::SlidingBox | Self::DriftingBall => Aspect::Travel,
+            Self::BouncingBall => Aspect::Rise,
+        }
+    }
+}
+
+/// What to do in the other setup, so that it behaves like the first.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Mend {
+    Set(Vec<Change>),
+    /// Give each body or material a converted number.
+    ConvertBodies,
+    /// No setting does it; the old rule itself must run.
+    Port,
+    /// The first setup lacks the control, so its game does not use it.
+    Needless,
+}
+
+impl Difference {
+    pub(super) fn new(effect: Effect, setup: usize, weight: f64) -> Self {
+        let (cases, causes) = (Vec::new(), Vec::new());
+        Self { effect, setup, weight, cases, causes, mend: None, same_cause_as: None }
+    }
+
+    pub(super) fn in_case(self, case: usize) -> Self {
+        Self { cases: vec![case], ..self }
+    }
+
+    /// Keeps those of `causes` that are worth naming.
+    pub(super) fn caused_by(self, causes: &[Cause]) -> Self {
+        let real = || causes.iter().filter(|cause| !is_rounding(&cause.change));
+        let most = real().map(|cause| cause.weight).fold(0.0, f64::max);
+        let leading = real().filter(|cause| cause.weight >= LEADING * most);
+        Self { causes: leading.map(|cause| cause.change.clone()).collect(), ..self }
+    }
+
+    pub(super) fn shares_its_cause_with(&self, other: &Self) -> bool {
+        self.setup == other.setup
+            && !self.causes.is_empty()
+            && self.causes.first() == other.causes.first()
+    }
+}
+
+/// Whether the two values are one, as 1/60 and 0.0166667 are. Values that are equal at the start
+/// are not: the trace changes them later.
+pub(super) fn is_rounding(change: &ParameterChange) -> bool {
+    let (from, to) = (&change.from.value, &change.to.value);
+    from != to && are_close(from, to, SAME_VALUE)
+}

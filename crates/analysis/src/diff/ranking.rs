@@ -1,0 +1,263 @@
+//! Finds what a player would feel in a report, merges what tells one story, and ranks it.
+
+use std::collections::BTreeSet;
+
+use glam::DVec3;
+use substep_compat::{PhysicsOrder, Profile};
+
+use super::behaviour::Aspect;
+use super::bodies::Pair;
+use super::causes::is_of_pacer;
+use super::difference::{Difference, Effect, Mend, SAME_VALUE, is_rounding};
+use super::pace::{Symptom, log_ratio, strongest_symptom};
+use super::report::{Case, Cause, Comparison, Report};
+use super::{mend, samples};
+use crate::rule_value::are_close;
+use crate::simulate::lacking;
+use crate::verify::measures::Unit;
+
+/// What puts the rest of a report in doubt comes before anything that is felt.
+const LEFT_OUT: f64 = 200.0;
+const FALLS_OUT: f64 = 100.0;
+/// A difference keeps this share of its weight where an earlier one has its cause, as one mend
+/// takes both away.
+const REPEATED: f64 = 0.25;
+/// Who chooses the frames asks about those, so a sample body then keeps this share of its weight.
+const UNASKED: f64 = 0.02;
+/// A factor on what is felt in a case: nearly every player runs at 60 fps, and few watch a game
+/// as they come back to its tab.
+const EXPOSURE: [(&str, f64); 2] = [("steady-60", 2.5), ("tab-switch", 0.5)];
+/// The most ways in which the bodies of a setup's scenes are said to differ.
+const BODY_STORIES: usize = 3;
+
+/// The most felt first. Without `explain`, nothing is simulated again to find a cause.
+pub(super) fn differences(report: &Report, explain: bool) -> Vec<Difference> {
+    let mut found = doubts(report);
+    for setup in 1..report.profiles.len() {
+        let profiles = [&report.profiles[0], &report.profiles[setup]];
+        let mut own = of_pace(&report.cases, setup);
+        own.extend(of_rules(report, setup));
+        let mut bodies = of_bodies(&report.cases, setup);
+        if explain {
+            bodies = bodies.into_iter().map(|it| explained(it, &report.cases, profiles)).collect();
+            let unexplained = bodies.iter().any(|difference| difference.causes.is_empty());
+            if report.scene.is_none() || unexplained {
+                let mut samples = samples::differences(profiles, setup);
+                samples.retain(|it| !own.iter().any(|known| it.shares_its_cause_with(known)));
+                if !report.has_default_cases {
+                    samples.iter_mut().for_each(|sample| sample.weight *= UNASKED);
+                }
+                bodies.append(&mut samples);
+            }
+        }
+        own.append(&mut bodies);
+        for difference in own.iter_mut().filter(|it| it.mend.is_none() && !it.causes.is_empty()) {
+            difference.mend = Some(mend::of(&difference.causes, profiles));
+        }
+        found.append(&mut own);
+    }
+    rank(found)
+}
+
+fn rank(mut found: Vec<Difference>) -> Vec<Difference> {
+    let first_with_cause = |all: &[Difference], index: usize| {
+        all[..index].iter().position(|earlier| earlier.shares_its_cause_with(&all[index]))
+    };
+    found.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    for index in 0..found.len() {
+        if first_with_cause(&found, index).is_some() {
+            found[index].weight *= REPEATED;
+        }
+    }
+    found.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    for index in 0..found.len() {
+        let earlier = first_with_cause(&found, index);
+        found[index].same_cause_as = earlier.filter(|&it| found[it].mend == found[index].mend);
+    }
+    found
+}
+
+/// The cases of each scene, with their indices. Without a scene there are none.
+fn by_scene(cases: &[Case]) -> Vec<Vec<(usize, &Case)>> {
+    let simulated: Vec<_> =
+        cases.iter().enumerate().filter(|(_, case)| case.scene.is_some()).collect();
+    simulated.chunk_by(|a, b| a.1.scene_index == b.1.scene_index).map(<[_]>::to_vec).collect()
+}
+
+fn doubts(report: &Report) -> Vec<Difference> {
+    let mut found = Vec::new();
+    for cases in by_scene(&report.cases) {
+        let (first, case) = cases[0];
+        let scene = case.simulations[0].scene();
+        let mut omissions: Vec<_> = scene.omissions.iter().map(|it| (it.clone(), None)).collect();
+        for (setup, profile) in report.profiles.iter().enumerate() {
+            omissions.extend(lacking(profile, scene).into_iter().map(|it| (it, Some(setup))));
+        }
+        if !omissions.is_empty() {
+            found.push(Difference::new(Effect::LeftOut(omissions), 0, LEFT_OUT).in_case(first));
+        }
+        found.extend(cases.iter().find_map(|(index, case)| {
+            Some(Difference::new(falls_out(case)?, 0, FALLS_OUT).in_case(*index))
+        }));
+    }
+    found
+}
+
+fn falls_out(case: &Case) -> Option<Effect> {
+    let mut falls = Vec::new();
+    for (setup, run) in case.runs.iter().enumerate() {
+        let bodies = run.detail.behaviours.iter().enumerate();
+        falls.extend(bodies.filter_map(|(body, it)| Some((it.leaves_at?, body, setup))));
+    }
+    falls.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let &(time, first, _) = falls.first()?;
+    let setups_of = |wanted: usize| {
+        let leaves =
+            |setup: &usize| case.runs[*setup].detail.behaviours[wanted].leaves_at.is_some();
+        (0..case.runs.len()).filter(leaves).collect::<Vec<_>>()
+    };
+    let mut seen = BTreeSet::new();
+    let bodies = falls.iter().map(|fall| fall.1).filter(|body| seen.insert(*body)).collect();
+    Some(Effect::FallsOut { bodies, setups: setups_of(first), time })
+}
+
+fn comparison(case: &Case, setup: usize) -> &Comparison {
+    &case.comparisons[setup - 1]
+}
+
+fn of_pace(cases: &[Case], setup: usize) -> Vec<Difference> {
+    let mut found: Vec<Difference> = Vec::new();
+    // Every scene runs the same frames.
+    for (index, case) in cases.iter().enumerate().filter(|(_, case)| case.scene_index == 0) {
+        let Some(new) = pace_in(case, setup).map(|it| it.in_case(index)) else { continue };
+        let same_story = found.iter_mut().find(|known| {
+            matches!((&known.effect, &new.effect), (Effect::Pace(a), Effect::Pace(b)) if a == b)
+                && known.causes.first() == new.causes.first()
+        });
+        match same_story {
+            // The earlier cases are the plainer ones, so a later one must be far worse to lead.
+            Some(known) if new.weight > 2.0 * known.weight => {
+                let cases = [&new.cases[..], &known.cases].concat();
+                *known = Difference { cases, ..new };
+            }
+            Some(known) => known.cases.push(index),
+            None => found.push(new),
+        }
+    }
+    found
+}
+
+fn pace_in(case: &Case, setup: usize) -> Option<Difference> {
+    let Comparison { first_difference, needs: causes, .. } = comparison(case, setup);
+    first_difference.as_ref()?;
+    let (symptom, weight) = strongest_symptom([&case.runs[0], &case.runs[setup]])?;
+    // Which frames stutter hangs on the last digit of a step, and no real display is that exact.
+    let rounds = |cause: &Cause| is_rounding(&cause.change) || cause.change.parameter == "clock";
+    let by_rounding = !causes.is_empty() && causes.iter().all(rounds);
+    if by_rounding && symptom == Symptom::Stutter {
+        return None;
+    }
+    let exposure = EXPOSURE.iter().find(|(name, _)| *name == case.frames).map_or(1.0, |it| it.1);
+    let weight = weight * exposure;
+    let mut difference = Difference::new(Effect::Pace(symptom), setup, weight).caused_by(causes);
+    // These two symptoms have one cause each, whatever else differs in the case.
+    let is_its_own = |cause: &&Cause| {
+        let parameter = cause.change.parameter;
+        (symptom == Symptom::StepRate && parameter == "step")
+            || (symptom == Symptom::FrameRate && is_of_pacer(parameter))
+    };
+    if let Some(cause) = causes.iter().find(is_its_own) {
+        difference.causes = vec![cause.change.clone()];
+    }
+    if symptom == Symptom::Control && !case.runs[0].detail.lacking.is_empty() {
+        difference.causes.clear();
+        difference.mend = Some(Mend::Needless);
+    }
+    Some(difference)
+}
+
+/// What the rules tell without a simulation.
+fn of_rules(report: &Report, setup: usize) -> Vec<Difference> {
+    let changes = report.other_differences.iter().filter(|change| change.setup == setup);
+    let felt = changes.filter_map(|change| {
+        let (effect, weight) = match change.parameter {
+            "gravity" if !are_close(&change.from.value, &change.to.value, SAME_VALUE) => {
+                let both = [change.from.value.as_vector()?, change.to.value.as_vector()?];
+                let [old, new] = both.map(DVec3::from);
+                let turned = old.normalize_or_zero().distance(new.normalize_or_zero());
+                (Effect::Gravity(both), log_ratio(old.length(), new.length()).max(turned))
+            }
+            "physics_order" => {
+                let order = report.profiles[0].rules().frame.physics_order;
+                let late = if order == PhysicsOrder::BeforeScripts { 0 } else { setup };
+                // One frame of delay.
+                (Effect::LateScripts(late), 0.015)
+            }
+            _ => return None,
+        };
+        Some(Difference { causes: vec![change.clone()], ..Difference::new(effect, setup, weight) })
+    });
+    felt.collect()
+}
+
+/// In each scene, from the first case in which its bodies feel different.
+fn of_bodies(cases: &[Case], setup: usize) -> Vec<Difference> {
+    let mut found = Vec::new();
+    for cases in by_scene(cases) {
+        let mut stories = cases.iter().map(|(index, case)| {
+            bodies_in(case, setup).into_iter().map(|it| it.in_case(*index)).collect::<Vec<_>>()
+        });
+        found.extend(stories.find(|stories| !stories.is_empty()).unwrap_or_default());
+    }
+    found.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    found.truncate(BODY_STORIES);
+    found
+}
+
+/// A difference for each aspect in which some bodies differ most.
+fn bodies_in(case: &Case, setup: usize) -> Vec<Difference> {
+    let [old, new] = [0, setup].map(|setup| &case.runs[setup].detail.behaviours);
+    let mut felt: Vec<(usize, Option<Aspect>, f64)> = Vec::new();
+    for (body, gap) in comparison(case, setup).bodies.iter().enumerate() {
+        // Where a body is once it has left the world, no player sees.
+        if old[body].leaves_at.is_some() && new[body].leaves_at.is_some() {
+            continue;
+        }
+        let strays = gap.max_distance > Unit::Metres.least_felt()
+            || gap.max_angle > Unit::Radians.least_felt();
+        match Aspect::strongest([&old[body], &new[body]]) {
+            Some((aspect, weight)) => felt.push((body, Some(aspect), weight)),
+            None if strays => {
+                let gap = gap.max_distance.max(gap.max_angle);
+                felt.push((body, None, 0.05 * gap / (1.0 + gap)));
+            }
+            None => {}
+        }
+    }
+    felt.sort_by(|a, b| b.2.total_cmp(&a.2));
+    let mut found = Vec::new();
+    while let Some(&(_, aspect, weight)) = felt.first() {
+        let bodies = felt.extract_if(.., |it| it.1 == aspect).map(|it| it.0).collect();
+        let effect = match aspect {
+            Some(aspect) => Effect::Bodies { bodies, aspect },
+            None => Effect::Paths { bodies },
+        };
+        found.push(Difference::new(effect, setup, weight));
+    }
+    found
+}
+
+fn explained(difference: Difference, cases: &[Case], profiles: [&Profile; 2]) -> Difference {
+    let (setup, case) = (difference.setup, &cases[difference.cases[0]]);
+    let Comparison { needs, body_causes, .. } = comparison(case, setup);
+    let found = if let Effect::Bodies { bodies, aspect } = &difference.effect {
+        let runs = [0, setup].map(|setup| case.runs[setup].detail.behaviours[bodies[0]]);
+        let simulations = [&case.simulations[0], &case.simulations[setup]];
+        Pair { profiles, simulations, setup }.needs(*aspect, bodies[0], &runs)
+    } else {
+        body_causes.clone()
+    };
+    // A search runs both setups on the same frames, so it cannot find a pacer.
+    let paced_apart = case.runs[0].frames != case.runs[setup].frames;
+    difference.caused_by(if found.is_empty() && paced_apart { needs } else { &found })
+}

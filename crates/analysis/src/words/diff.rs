@@ -1,0 +1,228 @@
+//! A diff's findings, in the sentences that a game's developer would use.
+
+mod bodies;
+mod pace;
+
+use glam::DVec3;
+use substep_compat::{Evidence, Profile};
+
+use super::{capitalized, count, figure, list, parameter, some_of};
+use crate::diff::difference::{Difference, Effect, Mend};
+use crate::diff::pace::strongest_symptom;
+use crate::diff::report::{Case, Headline, ParameterChange, Report, Side};
+use pace::Glossary;
+
+/// The most causes whose values a headline gives.
+const CAUSES: usize = 2;
+
+pub(crate) fn headlines(report: &Report, differences: &[Difference]) -> Vec<Headline> {
+    let mut glossary = Glossary::default();
+    let headline = |difference: &Difference| {
+        let labels = [0, difference.setup].map(|setup| report.setups[setup].label.as_str());
+        let case = difference.cases.first().map(|&case| &report.cases[case]);
+        let name = |&body: &usize| Some(case?.runs[0].end_positions.get(body)?.0.clone());
+        Headline {
+            text: effect(report, difference, labels, &mut glossary),
+            why: why(&difference.causes, labels),
+            mend: difference.mend.as_ref().map(|mend| self::mend(mend, labels)),
+            same_cause_as: difference.same_cause_as,
+            weight: difference.weight,
+            setup: difference.setup,
+            cases: difference.cases.clone(),
+            bodies: difference.effect.bodies().iter().filter_map(name).collect(),
+            parameters: difference.causes.iter().map(|cause| cause.parameter).collect(),
+        }
+    };
+    differences.iter().map(headline).collect()
+}
+
+fn effect(
+    report: &Report,
+    difference: &Difference,
+    labels: [&str; 2],
+    glossary: &mut Glossary,
+) -> String {
+    let cases: Vec<&Case> = difference.cases.iter().map(|&case| &report.cases[case]).collect();
+    let setup = difference.setup;
+    match &difference.effect {
+        Effect::LeftOut(omissions) => bodies::left_out(report, cases[0], omissions),
+        Effect::FallsOut { bodies, setups, time } => {
+            bodies::falls_out(report, cases[0], bodies, setups, *time)
+        }
+        Effect::Pace(symptom) => {
+            let mut text = pace::pair(cases[0], setup, *symptom, labels, glossary);
+            let others: Vec<&str> = cases[1..].iter().map(|case| case.frames.as_str()).collect();
+            if !others.is_empty() {
+                text += &format!(" Likewise on {}.", some_of(&others));
+            }
+            text
+        }
+        Effect::Gravity(both) => gravity(*both, labels),
+        Effect::Bodies { bodies, aspect } => {
+            bodies::in_scene(report, cases[0], setup, bodies, Some(*aspect))
+        }
+        Effect::Paths { bodies } => bodies::in_scene(report, cases[0], setup, bodies, None),
+        Effect::Sample(sample, runs) => bodies::sample(*sample, runs, labels),
+        Effect::LateScripts(late) => format!(
+            "What a script does to a body shows a frame later in {}.",
+            report.setups[*late].label
+        ),
+    }
+}
+
+fn gravity(both: [[f64; 3]; 2], [old, new]: [&str; 2]) -> String {
+    let [before, after] = both.map(DVec3::from);
+    let percent = figure(100.0 * after.length() / before.length());
+    match (before.try_normalize(), after.try_normalize()) {
+        (None, _) => format!("Bodies float in {old} and fall in {new}: only {new} has gravity."),
+        (_, None) => format!("Bodies fall in {old} and float in {new}: only {old} has gravity."),
+        (Some(a), Some(b)) if a.distance(b) > 0.01 => format!(
+            "Bodies fall another way in {new}: its gravity is turned by {:.0}°, and {percent}% as \
+             strong.",
+            a.angle_between(b).to_degrees()
+        ),
+        _ => {
+            let how = if after.length() < before.length() { "more slowly" } else { "faster" };
+            format!("Bodies fall {how} in {new}: its gravity is {percent}% of that in {old}.")
+        }
+    }
+}
+
+fn why(causes: &[ParameterChange], labels: [&str; 2]) -> Option<String> {
+    let mut clauses: Vec<String> = causes.iter().take(CAUSES).map(|it| cause(it, labels)).collect();
+    let others: Vec<String> =
+        causes.iter().skip(CAUSES).map(|it| parameter::noun(it.parameter)).collect();
+    if !others.is_empty() {
+        clauses.push(format!("also {}", some_of(&others)));
+    }
+    (!clauses.is_empty()).then(|| clauses.join("; ") + ".")
+}
+
+/// A clause that gives both values of a parameter, by the engines' own settings.
+pub fn cause(change: &ParameterChange, [old, new]: [&str; 2]) -> String {
+    let side = |side: &Side| match side.is_setting {
+        true => format!("`{}`", side.text),
+        false => side.text.clone(),
+    };
+    let values = format!("{} in {old}, and {} in {new}", side(&change.from), side(&change.to));
+    let noun = parameter::noun(change.parameter);
+    if change.from.value == change.to.value && change.from.is_setting == change.to.is_setting {
+        format!("the trace changes {noun} in another way in {old} than in {new}")
+    } else if change.from.is_setting && change.from.setting == change.to.setting {
+        values
+    } else {
+        format!("{noun} is {values}")
+    }
+}
+
+fn mend(mend: &Mend, [old, new]: [&str; 2]) -> String {
+    match mend {
+        Mend::Set(changes) => {
+            let settings = changes.iter().map(|it| format!("`{} = {}`", it.setting, it.value));
+            format!("to match {old}, set {} in {new}.", list(&settings.collect::<Vec<_>>()))
+        }
+        Mend::ConvertBodies => {
+            "give bodies and materials the values that `substep port` lists.".into()
+        }
+        Mend::Port => {
+            format!("{new} has no setting for that; `substep port` gives the closest way.")
+        }
+        Mend::Needless => format!("none is needed, as a game in {old} cannot use it."),
+    }
+}
+
+/// One case, with all its setups, in a sentence.
+pub(crate) fn case(case: &Case, labels: &[String]) -> String {
+    let occasion = capitalized(&case.occasion);
+    if labels.len() > 1 && !case.steps_differ() {
+        return format!("{occasion} the steps are the same.");
+    }
+    let runs: Vec<_> = case.runs.iter().collect();
+    let felt = runs[1..].iter().any(|run| strongest_symptom([runs[0], run]).is_some());
+    let mut phrases = pace::phrases(&runs, &mut Glossary::default());
+    for ((phrase, run), label) in phrases.iter_mut().zip(&runs).zip(labels) {
+        *phrase = format!("{label} {phrase}");
+        if !felt {
+            *phrase += &format!(" ({})", count(run.steps, "step"));
+        }
+    }
+    format!("{occasion} {}.", phrases.join("; "))
+}
+
+/// What is the same, and what differs by too little to feel.
+pub(crate) fn summary(report: &Report, differences: &[Difference]) -> Vec<String> {
+    let labels: Vec<&str> = report.setups.iter().map(|setup| setup.label.as_str()).collect();
+    let cases = || report.cases.iter().enumerate().filter(|(_, case)| case.scene_index == 0);
+    if labels.len() == 1 {
+        return cases().map(|(_, case)| case.verdict.clone()).collect();
+    }
+    let is_told = |index: usize| {
+        differences
+            .iter()
+            .any(|it| matches!(it.effect, Effect::Pace(_)) && it.cases.contains(&index))
+    };
+    let (mut same, mut subtle) = (Vec::new(), Vec::new());
+    for (index, case) in cases() {
+        if !case.steps_differ() {
+            same.push(case.frames.as_str());
+        } else if !is_told(index) {
+            subtle.push(case.frames.as_str());
+        }
+    }
+    let mut lines = Vec::new();
+    if same.len() == cases().count() {
+        let scope = match same.len() {
+            1 => report.cases[0].occasion.clone(),
+            all => format!("in all {all} cases"),
+        };
+        lines.push(format!("{} step alike, frame for frame, {scope}.", some_of(&labels)));
+    } else if !same.is_empty() {
+        lines.push(format!("The steps are the same on {}.", some_of(&same)));
+    }
+    if !subtle.is_empty() {
+        lines.push(format!("The steps differ by too little to feel on {}.", some_of(&subtle)));
+    }
+    let gaps = || report.cases.iter().flat_map(|case| &case.comparisons).flat_map(|it| &it.bodies);
+    if gaps().next().is_some() && differences.iter().all(|it| it.effect.bodies().is_empty()) {
+        lines.push(match gaps().any(|gap| gap.parts_at.is_some()) {
+            true => "The bodies part by too little to feel.".into(),
+            false => "The bodies move alike.".into(),
+        });
+    }
+    lines
+}
+
+/// The limits of a comparison.
+pub(crate) fn notes(report: &Report, has_display: bool) -> Vec<String> {
+    const FAST_DISPLAY: f64 = 144.0;
+    let mut notes = Vec::new();
+    let rate = |profile: &Profile| profile.rules().frame.frames_per_second(FAST_DISPLAY);
+    if !has_display && report.profiles.iter().any(|it| rate(it) != rate(&report.profiles[0])) {
+        notes.push(format!(
+            "The engines limit their frame rates differently, and a trace is not paced. To put them \
+             on one screen, use `--display {FAST_DISPLAY}`."
+        ));
+    }
+    for (profile, label) in report.profiles.iter().zip(report.setups.iter().map(|it| &it.label)) {
+        let evidence = profile.engine().evidence;
+        if evidence == Evidence::Documented {
+            notes.push(format!("The stepping of {label} rests on its docs, not on a recording."));
+        } else if evidence == Evidence::Proposed {
+            notes.push(format!("{label} is a proposal: no released engine steps so."));
+        }
+        notes.extend(report.scene.as_ref().and_then(|_| crate::replay::body_note(profile, label)));
+    }
+    if report.scene.is_some() {
+        notes.push(
+            "Bodies run on rapier under each engine's rules; piles and tumbles will differ.".into(),
+        );
+    }
+    let first_of_each = report.cases.chunk_by(|a, b| a.scene_index == b.scene_index);
+    for scene in first_of_each.filter_map(|cases| Some(cases[0].simulations.first()?.scene())) {
+        notes.extend(scene.left_out.iter().map(|it| format!("Left out of {}: {it}", scene.name)));
+        for (profile, setup) in report.profiles.iter().zip(&report.setups) {
+            notes.extend(crate::simulate::lacking_notes(profile, &setup.label, scene));
+        }
+    }
+    notes
+}

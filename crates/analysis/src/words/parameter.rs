@@ -1,0 +1,162 @@
+//! Parameters and their values, for a reader who knows an engine and not our preset files.
+
+use substep_compat::{Control, Setting, Value};
+
+use super::figure;
+
+/// A parameter, what a sentence calls it, and the unit of its number. One that is not listed goes
+/// by its name, with spaces.
+const NOUNS: &[(&str, &str, &str)] = &[
+    ("step", "the step's length", "s"),
+    ("paused", "the pause", ""),
+    ("physics_enabled", "automatic stepping", ""),
+    ("when_disabled", "what time does while physics is off", ""),
+    ("timer", "the timer's resolution", ""),
+    ("filter", "the smoothing of frame times", ""),
+    ("average_frames", "the number of frames averaged", ""),
+    ("average_expected", "the frame time that the average starts from", "s"),
+    ("average_warm_up", "the number of warm-up frames", ""),
+    ("average_longest", "the longest frame that is averaged", "s"),
+    ("min_delta", "the lower limit on a frame", "s"),
+    ("max_delta", "the limit on a frame's time", "s"),
+    ("replace_with", "the stand-in for an overlong frame", "s"),
+    ("limit_order", "the place of the limit on a frame", ""),
+    ("time_scale", "the time scale", ""),
+    ("scale_target", "what the time scale acts on", ""),
+    ("physics_scale", "the time scale of physics", ""),
+    ("script_delta", "the frame time that scripts see", ""),
+    ("count", "the way to count steps", ""),
+    ("clock", "the clock's number format", ""),
+    ("arithmetic", "the rounding of the step count", ""),
+    ("tolerance", "the share of a step by which time may bend", ""),
+    ("max_backlog", "the limit on the backlog", "s"),
+    ("cap", "the cap on a frame's steps", ""),
+    ("overflow", "time over the cap", ""),
+    ("min_step", "the shortest step", "s"),
+    ("max_step", "the longest step", "s"),
+    ("empty_step", "the stand-in for an empty step", "s"),
+    ("manual_step", "a manual step", ""),
+    ("physics_order", "the place of physics in a frame", ""),
+    ("pacer", "the limit on the frame rate", ""),
+    ("pacer_rate", "the limit on the frame rate", "fps"),
+    ("pacer_refreshes", "the number of refreshes to a frame", ""),
+    ("damping", "the meaning of a damping number", ""),
+    ("integration", "the order within a step", ""),
+    ("force_lifetime", "the life of a force", ""),
+    ("linear_damping", "the default linear damping", ""),
+    ("angular_damping", "the default angular damping", ""),
+    ("allow_sleep", "sleep", ""),
+    ("sleep_speed", "the sleep speed", "m/s"),
+    ("sleep_time", "the time until sleep", "s"),
+    ("friction", "the default friction", ""),
+    ("restitution", "the default restitution", ""),
+    ("friction_combine", "the friction of a contact", ""),
+    ("restitution_combine", "the restitution of a contact", ""),
+    ("rolling_friction", "the default rolling friction", ""),
+    ("spinning_friction", "the default spinning friction", ""),
+    ("sleep_spin", "the spin under which a body sleeps", "rad/s"),
+    ("planar", "motion in a plane", ""),
+    ("max_move", "the limit on a step's move", "m"),
+    ("continuous", "continuous collision detection", ""),
+    ("moved_kinematics_carry", "carrying by a moved platform", ""),
+    ("has_capsules", "support for capsules", ""),
+    ("has_simplexes", "support for simplexes", ""),
+    ("has_configurable_joints", "support for configurable joints", ""),
+    ("inertia", "a body's inertia", ""),
+    ("center_of_mass", "the centre of mass", ""),
+    ("initial_inverse_inertia", "the inverse inertia in a body's first step", ""),
+    ("gyroscopic", "the gyroscopic term", ""),
+    ("turn", "the turn of a fast spin", ""),
+    ("max_spin", "the cap on spin", "rad/s"),
+    ("max_turn", "the cap on a step's turn", "degrees"),
+    ("friction_model", "the grip of a contact", ""),
+    ("rolling_model", "rolling friction", ""),
+    ("rolling_load_limit", "the limit on rolling friction's load", "N s"),
+    ("bounce_rule", "a bounce", ""),
+    ("bounce_threshold", "the least speed that bounces", "m/s"),
+    ("contact_margin", "the gap at which a contact begins", "m"),
+    ("contact_margin_share", "the share of a shape's size at which a contact begins", ""),
+    ("overlap_only", "the set of shapes that must overlap to touch", ""),
+    ("kick_depth", "the depth of overlap that adds to a bounce", "m"),
+    ("rotation_locks", "the place of rotation locks", ""),
+];
+
+/// A value that does not read as it stands. Any other goes by its name, with spaces.
+const WORDS: &[(&str, &str)] = &[
+    ("infinite", "none"),
+    ("keep", "kept"),
+    ("drop", "dropped"),
+    ("every-refresh", "none"),
+    ("every-other-refresh", "every other refresh"),
+    ("once", "one a frame"),
+    ("variable", "one as long as the frame"),
+    ("accumulate", "by adding up time"),
+    ("share-per-second", "the share lost in a second"),
+    ("share-per-second-linearized", "about the share lost in a second"),
+    ("linear", "a linear rate"),
+    ("reciprocal", "a reciprocal rate"),
+    ("damp-accelerate-move", "damping before forces"),
+    ("accelerate-damp-move", "damping after forces"),
+    ("accelerate-move-damp", "damping after the move"),
+    ("multiply", "the product"),
+    ("geometric-mean", "the geometric mean"),
+    ("average", "the average"),
+    ("min", "the smaller"),
+    ("max", "the larger"),
+    ("host", "rapier's"),
+    ("cross-friction", "on"),
+    ("coulomb", "Coulomb's"),
+    ("patch", "doubled on a face"),
+    ("fixed-impulse", "the same under any load"),
+    ("after-forces", "taken after the step's gravity"),
+    ("before-forces", "taken before the step's gravity"),
+    ("soft", "a spring"),
+    ("bounding-box", "that of its bounding box"),
+    ("first-shapes-box", "that of its first shapes' box"),
+    ("world-box", "that of its box in the world"),
+    ("origin", "the body's origin"),
+    ("colliders", "that of the shapes"),
+];
+
+fn entry(parameter: &str) -> Option<&'static (&'static str, &'static str, &'static str)> {
+    NOUNS.iter().find(|(name, ..)| *name == parameter)
+}
+
+/// What a sentence calls `parameter`.
+pub(crate) fn noun(parameter: &str) -> String {
+    entry(parameter).map_or_else(|| parameter.replace('_', " "), |(_, noun, _)| (*noun).to_owned())
+}
+
+/// A value of `parameter`, with its unit.
+pub(crate) fn value(parameter: &str, value: &Value) -> String {
+    let unit = entry(parameter).map_or("", |(.., unit)| unit);
+    match value {
+        Value::Bool(flag) => if *flag { "on" } else { "off" }.into(),
+        Value::Number(number) if unit.is_empty() && value.to_string().len() > 12 => figure(*number),
+        Value::Number(_) => format!("{value} {unit}").trim_end().into(),
+        Value::Text(word) if parameter == "force_lifetime" => format!("one {word}"),
+        Value::Text(word) => match WORDS.iter().find(|(known, _)| known == word) {
+            Some((_, plain)) => (*plain).into(),
+            None => word.replace('-', " "),
+        },
+        other => other.to_string(),
+    }
+}
+
+/// A parameter in one setup: its `setting` if that `holds_it`, or else its value, with any setting
+/// that chose it.
+pub(crate) fn side(
+    parameter: &str,
+    held: &Value,
+    setting: Option<&Setting>,
+    holds_it: bool,
+) -> String {
+    match setting {
+        Some(setting) if holds_it => format!("{} = {}", setting.name, setting.value),
+        Some(setting) => {
+            format!("{} ({} = {})", value(parameter, held), setting.name, setting.value)
+        }
+        None if parameter.parse::<Control>().is_ok() => "not offered".into(),
+        None => value(parameter, held),
+    }
+}
