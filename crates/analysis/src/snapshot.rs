@@ -1,82 +1,91 @@
 //! A report's behaviour, without its wording, as a TOML text to keep in version control.
 //!
-//! Stored snapshots must open in every later release: only ever add optional keys to format 1.
+//! Stored snapshots must open in every later release: only ever add optional keys to a format, and
+//! never change how a digest, a build or a mark is computed.
+
+mod build;
+mod compare;
+pub(crate) mod drift;
+mod format1;
+mod format2;
+mod layout;
+mod marks;
+mod pairing;
+mod rules;
+mod run;
+mod scene;
+mod stability;
 
 use std::fmt;
 
-use substep_base::Source;
+use serde::Deserialize;
+use substep_base::{Source, document};
 use substep_compat::Error;
-use substep_compat::support::{Node, Table, parse_toml};
 
-use crate::{Outcome, Report};
+use crate::{Report, words};
+use format1::Format1;
+use format2::Format2;
 
-const FORMAT: f64 = 1.0;
-const HEADER: &str = "# A substep snapshot. To accept a change, run the same diff with --update.";
-/// Metres. Other machines' rounding may move a body a little.
-const POSITION_TOLERANCE: f64 = 0.002;
-const FIGURES: [&str; 6] = ["frames", "steps", "most_steps", "simulated", "backlog", "dropped"];
+const FORMATS: [u64; 2] = [1, 2];
 
-/// What each setup did in each case of a [`Report`].
+/// The rules of each setup of a [`Report`], its steps in each case, and how its bodies move.
 ///
-/// Names are kept for the reader and never compared, so renaming a file fails no snapshot.
+/// Names are kept for the reader, and neither they nor any order but that of the setups count as a
+/// change.
 ///
 /// ```
 /// use substep_analysis::{Diff, Setup, Snapshot};
 /// use substep_compat::Profile;
 ///
-/// let setups = [Setup::from(Profile::builtin("cocos")?), Profile::builtin("unity")?.into()];
-/// let report = Diff::new(&setups).run()?;
-/// let stored = Snapshot::parse("port.snap", &report.to_string())?;
-/// assert!(stored.changes(&Snapshot::of(&report)).is_empty());
+/// let snapshot = |profile: Profile| Diff::new(&[Setup::from(profile)]).run().map(|it| Snapshot::of(&it));
+/// let cocos = Profile::builtin("cocos")?;
+/// let stored = Snapshot::parse("game.snap", &snapshot(cocos.clone())?.to_string())?;
+/// assert!(stored.changes(&snapshot(cocos.clone())?).is_empty());
+/// assert_eq!(stored.changes(&snapshot(cocos.set("gravity", [0.0, -20.0, 0.0])?)?).len(), 1);
 /// # Ok::<(), substep_compat::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
-pub struct Snapshot {
-    runs: Vec<Run>,
-}
+#[derive(Clone, Debug)]
+pub struct Snapshot(Formats);
 
-#[derive(Clone, Debug, PartialEq)]
-struct Run {
-    case: String,
-    setup: String,
-    /// In the order of [`FIGURES`].
-    figures: [f64; 6],
-    pattern: String,
-    digest: String,
-    bodies: Vec<(String, [f64; 3])>,
+#[derive(Clone, Debug)]
+enum Formats {
+    One(Format1),
+    /// One that was made from a report also has what a file of format 1 is compared on.
+    Two(Format2, Option<Format1>),
 }
 
 impl Snapshot {
-    /// The snapshot of `report`.
+    /// The snapshot of `report`, in the newest format. It simulates each scene a few more times,
+    /// to find out what rounding alone could change.
     pub fn of(report: &Report) -> Self {
-        let runs = report.cases.iter().flat_map(|case| {
-            let outcomes = case.runs.iter().zip(&report.setups);
-            outcomes.map(|(outcome, setup)| Run::of(&case.name, &setup.name, outcome))
-        });
-        Self { runs: runs.collect() }
+        Self(Formats::Two(Format2::of(report), Some(Format1::of(report))))
     }
 
-    /// Reads a stored snapshot. Errors call it `name`.
+    /// Reads a stored snapshot of any format so far. Errors call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Head {
+            format: u64,
+        }
         let source = Source::new(name, text.trim_start_matches('\u{feff}'));
-        let mut newer = false;
-        let parsed = parse_toml(&source, |file| {
-            let format = file.require("format", "1")?;
-            let found = format.number()?;
-            newer = found > FORMAT;
-            if found != FORMAT {
-                let message =
-                    format!("this snapshot has format {found}, and this release reads {FORMAT}");
-                return Err(format.locate(Error::new(message)));
+        let damaged = |error: Error| {
+            error.with_help("restore the snapshot, or delete it and make it again with `--update`")
+        };
+        let formats = match document::from_toml::<Head>(&source).map_err(damaged)?.format {
+            1 => document::from_toml(&source).map(Formats::One),
+            2 => document::from_toml(&source).and_then(|file: Format2| {
+                file.check().map_err(|error| error.in_file(name))?;
+                Ok(Formats::Two(file, None))
+            }),
+            other => {
+                let cause =
+                    format!("this snapshot has format {other}, and this release reads 1 and 2");
+                return Err(Error::new(cause)
+                    .in_file(name)
+                    .with_help("update substep to a newer release"));
             }
-            let runs = file.require("run", "[]")?.list()?;
-            runs.iter().map(|run| Run::read(&run.table()?)).collect()
-        });
-        parsed.map(|runs| Self { runs }).map_err(|error| match newer {
-            true => error.with_help("update substep to a newer release"),
-            false => error
-                .with_help("restore the snapshot, or delete it and make it again with `--update`"),
-        })
+        };
+        formats.map(Self).map_err(damaged)
     }
 
     /// Whether `text` can be overwritten without loss: it is empty, or a snapshot of a known
@@ -84,151 +93,70 @@ impl Snapshot {
     #[doc(hidden)]
     pub fn may_replace(text: &str) -> bool {
         let has = |wanted: &str| text.lines().take(8).any(|line| line.trim() == wanted);
-        text.trim().is_empty() || (has(HEADER) && has(&format!("format = {FORMAT}")))
+        let is_known = FORMATS.iter().any(|format| has(&format!("format = {format}")));
+        text.trim().is_empty() || (has(layout::HEADER) && is_known)
     }
 
-    /// How `now` differs from this snapshot, a line each; empty where behaviour is the same.
+    /// How `now` differs from this snapshot, a line each; empty where behaviour is the same. Only
+    /// what both hold is compared.
     pub fn changes(&self, now: &Self) -> Vec<String> {
-        let mut lines = Vec::new();
-        if self.runs.len() != now.runs.len() {
-            let (before, after) = (self.runs.len(), now.runs.len());
-            lines.push(format!("the snapshot has {before} runs and this diff has {after}: the setups or the traces are others"));
-            return lines;
-        }
-        for (before, after) in self.runs.iter().zip(&now.runs) {
-            let changes = before.changes(after);
-            if !changes.is_empty() {
-                lines.push(format!("{}, {}: {}", after.case, after.setup, changes.join("; ")));
-            }
-        }
-        lines
-    }
-}
-
-impl Run {
-    fn of(case: &str, setup: &str, outcome: &Outcome) -> Self {
-        // Adding 0 turns -0 into 0.
-        let rounded =
-            |value: f64, scale: f64| (value.clamp(-1e15, 1e15) * scale).round() / scale + 0.0;
-        let runs = outcome.detail.pattern.iter().map(|(steps, frames)| match frames {
-            1 => steps.to_string(),
-            _ => format!("{steps}x{frames}"),
-        });
-        let ends = outcome.end_positions.iter();
-        Self {
-            case: case.to_owned(),
-            setup: setup.to_owned(),
-            figures: [
-                outcome.frames as f64,
-                outcome.steps as f64,
-                outcome.most_steps.into(),
-                rounded(outcome.simulated_time, 1e6),
-                rounded(outcome.backlog, 1e6),
-                rounded(outcome.dropped, 1e6),
-            ],
-            pattern: runs.collect::<Vec<_>>().join(" "),
-            digest: format!("{:016x}", outcome.detail.digest),
-            bodies: ends.map(|(name, at)| (name.clone(), at.map(|x| rounded(x, 1e3)))).collect(),
-        }
-    }
-
-    fn read(table: &Table<'_>) -> Result<Self, Error> {
-        let text = |key| table.require(key, "\"...\"")?.string();
-        let mut figures = [0.0; 6];
-        for (figure, key) in figures.iter_mut().zip(FIGURES) {
-            *figure = table.require(key, "0")?.number()?;
-        }
-        let body = |node: &Node<'_>| {
-            let body = node.table()?;
-            let end = body.require("end", "[0, 0, 0]")?;
-            let position = end
-                .value()?
-                .as_vector()
-                .ok_or_else(|| end.mismatch("three numbers", "[0, 0, 0]"))?;
-            Ok((body.require("name", "\"...\"")?.string()?, position))
+        let drifts = match (&self.0, &now.0) {
+            (Formats::Two(before, _), Formats::Two(after, _)) => compare::format2(before, after),
+            _ => compare::format1(&self.as_format1(), &now.as_format1()),
         };
-        let bodies = table.optional("bodies", Node::list)?.unwrap_or_default();
-        Ok(Self {
-            case: text("case")?,
-            setup: text("setup")?,
-            figures,
-            pattern: text("pattern")?,
-            digest: text("digest")?,
-            bodies: bodies.iter().map(body).collect::<Result<_, Error>>()?,
-        })
+        drifts.iter().map(words::snapshot::drift).collect()
     }
 
-    fn changes(&self, now: &Self) -> Vec<String> {
-        let figures = FIGURES.iter().zip(self.figures.iter().zip(&now.figures));
-        let mut changes: Vec<String> = figures
-            .filter(|(_, (before, after))| before != after)
-            .map(|(key, (before, after))| format!("{key} {before} -> {after}"))
-            .collect();
-        if let Some((frame, before, after)) = first_other_count(&self.pattern, &now.pattern) {
-            changes.push(format!("frame {frame} ran {before} and now runs {after} steps"));
-        } else if changes.is_empty() && (self.digest != now.digest || self.pattern != now.pattern) {
-            changes.push("the steps have another length, or fall in other frames".into());
+    /// Whether `now` holds something that this one was too old to: it is of format 1, or lacks a
+    /// parameter or a default case. That is no change, but storing `now` would guard more.
+    pub fn holds_less_than(&self, now: &Self) -> bool {
+        match (&self.0, &now.0) {
+            (_, Formats::One(_)) => false,
+            (Formats::One(_), Formats::Two(..)) => true,
+            (Formats::Two(before, _), Formats::Two(after, _)) => before.holds_less_than(after),
         }
-        if self.bodies.len() != now.bodies.len() {
-            changes.push(format!("bodies {} -> {}", self.bodies.len(), now.bodies.len()));
-        }
-        let moved = self.bodies.iter().zip(&now.bodies).filter(|((_, before), (_, after))| {
-            before
+    }
+
+    /// A line for each scene that is so chaotic that only a part of its motion is held.
+    pub fn warnings(&self) -> Vec<String> {
+        match &self.0 {
+            Formats::One(_) => Vec::new(),
+            Formats::Two(file, _) => file
+                .scene
                 .iter()
-                .zip(after)
-                .any(|(a, b)| (a - b).abs() > POSITION_TOLERANCE + a.abs() * 1e-5)
-        });
-        changes.extend(moved.take(5).map(|((_, before), (name, after))| {
-            format!("`{name}` ended at {before:?} and now ends at {after:?}")
-        }));
-        changes
+                .filter_map(|scene| scene.chaos())
+                .map(words::snapshot::chaos)
+                .collect(),
+        }
+    }
+
+    fn as_format1(&self) -> Format1 {
+        match &self.0 {
+            Formats::One(file) | Formats::Two(_, Some(file)) => file.clone(),
+            Formats::Two(file, None) => file.steps_alone(),
+        }
     }
 }
 
-/// The first frame in which two patterns have other counts, and those counts.
-fn first_other_count<'a>(before: &'a str, after: &'a str) -> Option<(u64, &'a str, &'a str)> {
-    let runs = |pattern: &'a str| {
-        pattern.split(' ').map(|run| match run.split_once('x') {
-            Some((steps, frames)) => (steps, frames.parse::<u32>().unwrap_or(0)),
-            None => (run, 1),
-        })
-    };
-    let (mut before, mut after) = (runs(before), runs(after));
-    let (mut a, mut b, mut frame) = (before.next()?, after.next()?, 0);
-    while a.0 == b.0 {
-        let shared = a.1.min(b.1);
-        frame += u64::from(shared);
-        a = if a.1 == shared { before.next()? } else { (a.0, a.1 - shared) };
-        b = if b.1 == shared { after.next()? } else { (b.0, b.1 - shared) };
+/// Two snapshots are equal if they are stored as the same text.
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
     }
-    Some((frame, a.0, b.0))
 }
 
 impl fmt::Display for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // JSON's escapes are all TOML's too, but TOML also wants DEL escaped.
-        let quoted = |text: &str| serde_json::json!(text).to_string().replace('\u{7f}', "\\u007f");
-        writeln!(f, "{HEADER}\nformat = {FORMAT}")?;
-        for run in &self.runs {
-            writeln!(f, "\n[[run]]\ncase = {}\nsetup = {}", quoted(&run.case), quoted(&run.setup))?;
-            for (key, figure) in FIGURES.iter().zip(run.figures) {
-                writeln!(f, "{key} = {figure}")?;
-            }
-            writeln!(f, "pattern = {}\ndigest = {}", quoted(&run.pattern), quoted(&run.digest))?;
-            if !run.bodies.is_empty() {
-                writeln!(f, "bodies = [")?;
-                for (name, end) in &run.bodies {
-                    writeln!(f, "  {{ name = {}, end = {end:?} }},", quoted(name))?;
-                }
-                writeln!(f, "]")?;
-            }
+        match &self.0 {
+            Formats::One(file) => layout::write(f, file),
+            Formats::Two(file, _) => layout::write(f, file),
         }
-        Ok(())
     }
 }
 
+/// Users keep this text in their own tests, so it stays in format 1.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Snapshot::of(self).fmt(f)
+        layout::write(f, &Format1::of(self))
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod diff;
 mod names;
 pub(crate) mod parameter;
 pub(crate) mod port;
+pub(crate) mod snapshot;
 mod verify;
 
 pub use diff::cause;

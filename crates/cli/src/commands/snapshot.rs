@@ -13,6 +13,8 @@ use crate::render::Document;
 use crate::terminal;
 
 const MAX_BYTES: u64 = 16 << 20;
+/// The most changes that are listed in text. The causes come first, and JSON has all.
+const LISTED: usize = 24;
 
 #[derive(Serialize)]
 pub(super) struct Checked {
@@ -20,6 +22,8 @@ pub(super) struct Checked {
     file: String,
     status: Status,
     changes: Vec<String>,
+    /// What the stored snapshot does not hold.
+    notes: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -58,13 +62,23 @@ pub(super) fn check(path: &Path, report: &Report, update: bool) -> Result<Checke
         None => None,
     };
     let changes = stored.as_ref().map(|stored| stored.changes(&now));
+    let holds_less = stored.as_ref().is_some_and(|stored| stored.holds_less_than(&now));
     let status = match &changes {
-        Some(changes) if changes.is_empty() => Status::Unchanged,
+        Some(changes) if changes.is_empty() && !(update && holds_less) => Status::Unchanged,
         _ if update => Status::Updated,
         Some(_) => Status::Changed,
         None => Status::Missing,
     };
+    let mut notes = Vec::new();
+    if holds_less && !update {
+        notes.push(
+            "The snapshot is from an older release, and was compared on what it holds. `--update` \
+             would hold more."
+                .into(),
+        );
+    }
     if status == Status::Updated {
+        notes = now.warnings();
         let text = now.to_string();
         if text.len() as u64 > MAX_BYTES {
             let error = Source::too_large(&path.display().to_string(), MAX_BYTES);
@@ -72,7 +86,12 @@ pub(super) fn check(path: &Path, report: &Report, update: bool) -> Result<Checke
         }
         output::update(path, &text)?;
     }
-    Ok(Checked { file: path.display().to_string(), status, changes: changes.unwrap_or_default() })
+    Ok(Checked {
+        file: path.display().to_string(),
+        status,
+        changes: changes.unwrap_or_default(),
+        notes,
+    })
 }
 
 impl Checked {
@@ -82,14 +101,23 @@ impl Checked {
 
     pub(super) fn document(&self) -> Document {
         let mut document = Document::default();
-        document.paragraph(self.summary()).list(self.changes.iter().cloned());
+        document.paragraph(self.summary()).list(self.listed());
+        self.notes.iter().for_each(|note| _ = document.paragraph(note));
         document
     }
 
     /// For a report in a format that has no place for this.
     pub(super) fn tell(&self) {
         let say = if self.verdict() == Verdict::Failed { terminal::warn } else { terminal::note };
-        [self.summary()].iter().chain(&self.changes).for_each(|line| say(line));
+        [self.summary()].iter().chain(&self.listed()).chain(&self.notes).for_each(|line| say(line));
+    }
+
+    fn listed(&self) -> Vec<String> {
+        let mut lines: Vec<String> = self.changes.iter().take(LISTED).cloned().collect();
+        if self.changes.len() > LISTED {
+            lines.push(format!("and {} more", self.changes.len() - LISTED));
+        }
+        lines
     }
 
     fn summary(&self) -> String {

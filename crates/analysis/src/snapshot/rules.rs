@@ -1,0 +1,92 @@
+//! A setup's rules and settings, as a snapshot holds them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use substep_compat::{Pacer, Parameter, Profile, Rules, Value};
+use substep_core::{Cap, Count, Filter};
+use substep_motion::{Bodies, BounceRule, Continuous, Inertia, RollingModel};
+
+use crate::change::serialize_value;
+
+pub(super) type Values = BTreeMap<String, HeldValue>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Written")]
+pub(super) struct HeldValue(#[serde(serialize_with = "serialize_value")] pub(super) Value);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a number, a word, true or false, or three numbers")]
+enum Written {
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    Vector([f64; 3]),
+}
+
+impl TryFrom<Written> for HeldValue {
+    type Error = &'static str;
+
+    fn try_from(written: Written) -> Result<Self, Self::Error> {
+        let value = match written {
+            Written::Bool(flag) => Some(flag.into()),
+            Written::Text(word) => Some(word.into()),
+            Written::Number(number) => Value::Number(number).as_number().map(Value::Number),
+            Written::Vector(parts) => Value::Vector(parts).as_vector().map(Value::Vector),
+        };
+        value.map(Self).ok_or("a number must be finite")
+    }
+}
+
+pub(super) fn settings(profile: &Profile) -> Values {
+    let offered = profile.settings().iter().filter(|setting| setting.available);
+    let values = offered.map(|setting| (setting.name.clone(), setting.value.clone()));
+    let version = profile.version().map(|version| ("version".to_owned(), version.into()));
+    values.chain(version).map(|(name, value)| (name, HeldValue(value))).collect()
+}
+
+/// Every parameter but those that the others switch off. A new one is held without a change here.
+pub(super) fn in_effect(rules: &Rules) -> Values {
+    let held =
+        Parameter::all().iter().filter(|parameter| !is_switched_off(parameter.name(), rules));
+    held.filter_map(|it| Some((it.name().to_owned(), HeldValue(it.get(rules)?)))).collect()
+}
+
+fn is_switched_off(parameter: &str, rules: &Rules) -> bool {
+    let config = &rules.config;
+    match parameter {
+        "average_frames" | "average_expected" | "average_warm_up" | "average_longest" => {
+            config.filter != Filter::Average
+        }
+        "replace_with" => config.max_delta.is_none(),
+        "tolerance" => !matches!(config.count, Count::Rhythm | Count::Even),
+        "overflow" => config.cap == Cap::Unlimited,
+        "pacer_rate" => !rules.frame.pacer.has_rate(),
+        "pacer_refreshes" => rules.frame.pacer != Pacer::EveryNthRefresh,
+        _ => rules.bodies.is_some_and(|bodies| is_switched_off_for_bodies(parameter, &bodies)),
+    }
+}
+
+fn is_switched_off_for_bodies(parameter: &str, bodies: &Bodies) -> bool {
+    match parameter {
+        "sleep_speed" | "sleep_time" | "sleep_spin" => !bodies.allow_sleep,
+        "rolling_friction" | "spinning_friction" | "rolling_load_limit" => {
+            bodies.contacts.rolling_model == RollingModel::None
+        }
+        "contact_stiffness" | "contact_relaxation" | "inelastic_relaxation" => {
+            bodies.contacts.bounce_rule != BounceRule::Soft
+        }
+        "capsule_padding" | "cone_padding" | "hull_padding" => {
+            bodies.inertia.inertia == Inertia::Exact
+        }
+        "sweep_depth" => bodies.continuous != Continuous::Sweep,
+        _ => false,
+    }
+}
+
+/// For each parameter, the settings that can change it.
+pub(super) fn affecting(profile: &Profile) -> Vec<(&'static str, Vec<String>)> {
+    let names =
+        |parameter| profile.settings_affecting(parameter).into_iter().map(|it| it.name.clone());
+    Parameter::all().iter().map(|it| (it.name(), names(it.name()).collect())).collect()
+}

@@ -1,0 +1,73 @@
+//! A scene as a snapshot holds it: a line for each body that can move.
+
+use serde::{Deserialize, Serialize};
+
+use super::drift::Chaos;
+use super::marks::{Motion, window_end};
+use super::run::rounded;
+use super::{build, stability};
+use crate::Case;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct HeldScene {
+    pub(super) name: String,
+    /// The cases in which motion is held.
+    pub(super) cases: Vec<String>,
+    /// A hash of the fixed colliders' materials.
+    pub(super) fixed: String,
+    pub(super) bodies: Vec<HeldBody>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct HeldBody {
+    pub(super) name: String,
+    /// A hash of its mass, shapes, materials, script and joints.
+    pub(super) build: String,
+    /// Where it ends under the first setup in the first case, to the centimetre, if that is stable.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) end: Option<[f64; 3]>,
+    /// The seconds after which, in some run, rounding alone could change its motion.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    chaotic_after: Option<f64>,
+    /// Case by case, and within a case setup by setup.
+    pub(super) motion: Vec<Motion>,
+}
+
+impl HeldScene {
+    /// The scene of `cases`, which have their names beside them; `None` where they have no scene.
+    pub(super) fn of(cases: &[(String, &Case)]) -> Option<Self> {
+        let sorted = &cases.first()?.1.simulations.first()?.sorted;
+        let mut builds = build::of(&sorted.scene);
+        let body = |&body: &usize| {
+            let name = sorted.scene.bodies[body].name.clone();
+            let build = builds.moving.remove(&name).unwrap_or_default();
+            HeldBody { name, build, end: None, chaotic_after: None, motion: Vec::new() }
+        };
+        let mut bodies: Vec<HeldBody> = sorted.moving.iter().map(body).collect();
+        for simulation in cases.iter().flat_map(|(_, case)| &case.simulations) {
+            for (body, held) in bodies.iter_mut().zip(stability::hold(simulation)) {
+                if body.motion.is_empty() {
+                    body.end = held.end.map(|end| end.map(|metres| rounded(metres, 100.0)));
+                }
+                let after = held.chaotic_from.map(|window| window_end(window.saturating_sub(1)));
+                body.chaotic_after = after.into_iter().chain(body.chaotic_after).reduce(f64::min);
+                body.motion.push(held.motion);
+            }
+        }
+        bodies.sort_by(|a, b| a.name.cmp(&b.name));
+        Some(Self {
+            name: sorted.scene.name.clone(),
+            cases: cases.iter().map(|(name, _)| name.clone()).collect(),
+            fixed: builds.fixed,
+            bodies,
+        })
+    }
+
+    pub(super) fn chaos(&self) -> Option<Chaos> {
+        let chaotic =
+            || self.bodies.iter().filter_map(|body| Some((body.chaotic_after?, &body.name)));
+        let (after, first) = chaotic().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (scene, first) = (self.name.clone(), first.clone());
+        Some(Chaos { scene, first, after, bodies: chaotic().count(), of: self.bodies.len() })
+    }
+}
