@@ -19,6 +19,11 @@ where
         .try_map(|name| name.parse::<T>().map_err(|_| "unknown name"))
 }
 
+/// The folders among the SETUPs `specs`, in which a scene may be given by its name.
+pub(crate) fn project_folders(specs: &[String]) -> Vec<&Path> {
+    specs.iter().map(|spec| Path::new(setup::head(spec))).filter(|path| path.is_dir()).collect()
+}
+
 /// Whether a name that is neither built in nor on the disk was meant as a path.
 fn looks_like_a_path(name: &str) -> bool {
     let extension = Path::new(name).extension().and_then(|extension| extension.to_str());

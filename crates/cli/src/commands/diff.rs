@@ -7,35 +7,38 @@ use substep_analysis::{Diff, Report};
 use substep_compat::Error;
 
 use super::{Verdict, snapshot};
-use crate::input::scene;
-use crate::input::setup::{SetupOptions, head};
+use crate::input::setup::SetupOptions;
 use crate::input::trace::{CaptureOptions, warn_of_unused_displays};
+use crate::input::{project_folders, scene};
 use crate::output::{self, Existing};
-use crate::render::{self, Format};
+use crate::render::{self, Document, Format};
 use crate::terminal;
 
 const EXAMPLES: &str = "Examples:
   substep diff my-cocos-project galacean
   substep diff cocos galacean --display 144
   substep diff cocos unity --trace capture.csv --scene jump -o report.html
-  substep diff my-game.toml galacean --snapshot physics.snap";
+  substep diff my-cocos-project galacean --scene main --all
+  substep diff my-cocos-project --scene my-cocos-project/assets --snapshot physics.snap";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Built-in presets, preset files or projects. Each is held against the first
-    #[arg(required = true, num_args = 2.., value_name = "SETUP")]
+    /// Built-in presets, preset files or projects. Each is held against the first. One alone
+    /// takes `--snapshot`
+    #[arg(required = true, value_name = "SETUP")]
     setups: Vec<String>,
     /// The frame times: a capture, a trace file, a built-in trace, or - for standard input. It may
-    /// be repeated [default: all the built-in traces]
+    /// be repeated [default: all the built-in traces, and a 144 Hz display]
     #[arg(long)]
     trace: Vec<String>,
     /// Put the engines on a display of this rate, each through its own pacer. It may be repeated
     #[arg(long, value_name = "HZ", value_delimiter = ',', allow_negative_numbers = true)]
     display: Vec<f64>,
-    /// Bodies to simulate: a scene file, a Cocos .scene, or a built-in scene
+    /// Bodies to simulate: a scene file, a Cocos scene or its name in a project, a folder of scenes,
+    /// or a built-in scene. It may be repeated
     #[arg(long)]
-    scene: Option<String>,
+    scene: Vec<String>,
     /// Give every difference and all the tables, not only what is felt most
     #[arg(long)]
     all: bool,
@@ -57,7 +60,7 @@ pub(crate) struct Args {
     capture: CaptureOptions,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum ReportFormat {
     Text,
     Json,
@@ -67,28 +70,38 @@ enum ReportFormat {
     Html,
 }
 
+impl Args {
+    fn format(&self) -> ReportFormat {
+        let extension = self.output.as_deref().and_then(Path::extension).and_then(|it| it.to_str());
+        let by_extension = extension.and_then(|it| ReportFormat::from_str(it, true).ok());
+        self.format.or(by_extension).unwrap_or(ReportFormat::Text)
+    }
+
+    /// In a terminal, the check of a snapshot takes the report's place.
+    fn shows_the_check_alone(&self) -> bool {
+        let in_a_terminal = self.format() == ReportFormat::Text && self.output.is_none();
+        self.snapshot.is_some() && in_a_terminal && !self.all
+    }
+}
+
 pub(super) fn run(args: &Args) -> Result<Verdict, Error> {
-    refuse_to_overwrite_input(args)?;
+    refuse_misfits(args)?;
     let report = compare(args)?;
     let checked = args.snapshot.as_deref().map(|path| snapshot::check(path, &report, args.update));
     let checked = checked.transpose()?;
-    let by_extension = args.output.as_deref().and_then(Path::extension).and_then(|it| it.to_str());
-    let by_extension = by_extension.and_then(|it| ReportFormat::from_str(it, true).ok());
-    let document =
-        if args.all { render::diff::whole(&report) } else { render::diff::short(&report) };
-    let text = match args.format.or(by_extension).unwrap_or(ReportFormat::Text) {
+    if let Some(checked) = checked.as_ref().filter(|_| args.shows_the_check_alone()) {
+        output::print(&Format::Text.render(&checked.document(), &())?)?;
+        return Ok(checked.verdict());
+    }
+    let document = if args.all { render::diff::whole } else { render::diff::short };
+    let text = match args.format() {
+        ReportFormat::Text => Format::Text.render(&document(&report), &())?,
+        ReportFormat::Markdown => Format::Markdown.render(&document(&report), &())?,
         ReportFormat::Html => render::report_page(&report)?,
-        ReportFormat::Markdown => Format::Markdown.render(&document, &())?,
         ReportFormat::Json => {
-            Format::Json.render(&document, &snapshot::WithReport::new(&report, checked.as_ref()))?
+            let data = snapshot::WithReport::new(&report, checked.as_ref());
+            Format::Json.render(&Document::default(), &data)?
         }
-        ReportFormat::Text => match checked.as_ref().filter(|_| args.output.is_none()) {
-            Some(checked) => {
-                output::print(&Format::Text.render(&checked.document(), &())?)?;
-                return Ok(checked.verdict());
-            }
-            None => Format::Text.render(&document, &())?,
-        },
     };
     match &args.output {
         Some(path) => output::save(path, &text, Existing::Replace)?,
@@ -103,27 +116,38 @@ fn compare(args: &Args) -> Result<Report, Error> {
     let setups: Vec<_> = setups.collect::<Result<_, _>>()?;
     let traces: Vec<_> =
         args.trace.iter().map(|name| args.capture.load(name)).collect::<Result<_, _>>()?;
-    let scene = args.scene.as_deref().map(scene::load).transpose()?;
-    let mut diff = traces.iter().fold(Diff::new(&setups), Diff::trace);
-    match traces.is_empty() {
-        true => diff = args.display.iter().copied().fold(diff, Diff::display),
-        false => warn_of_unused_displays(&args.display),
+    let scenes = scene::load_all(&args.scene, &project_folders(&args.setups))?;
+    let mut diff = Diff::new(&setups).scenes(&scenes);
+    if !traces.is_empty() {
+        warn_of_unused_displays(&args.display);
+        diff = traces.iter().fold(diff, Diff::trace);
+    } else if !args.display.is_empty() {
+        diff = args.display.iter().copied().fold(diff, Diff::display);
+    } else {
+        diff = diff.usual_cases();
+    }
+    if args.shows_the_check_alone() {
+        diff = diff.without_body_causes();
     }
     terminal::stage("comparing");
-    scene.iter().fold(diff, Diff::scene).run()
+    diff.run()
 }
 
-fn refuse_to_overwrite_input(args: &Args) -> Result<(), Error> {
-    let Some(output) = &args.output else { return Ok(()) };
-    let names = args.setups.iter().map(|spec| head(spec));
-    let names = names.chain(args.trace.iter().chain(&args.scene).map(String::as_str));
-    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let mut inputs =
-        names.map(Path::new).filter(|path| path.exists()).chain(args.snapshot.as_deref());
-    match inputs.any(|input| whole(input) == whole(output)) {
-        true => Err(Error::new("the report would overwrite one of the diff's own inputs")
-            .in_file(output.display().to_string())
-            .with_help("give `--output` another name")),
-        false => Ok(()),
+/// Refuses, before any work is done, arguments that do not go together.
+fn refuse_misfits(args: &Args) -> Result<(), Error> {
+    if args.setups.len() == 1 && args.snapshot.is_none() {
+        return Err(Error::new("a diff needs a second setup, or a snapshot").with_help(
+            "Usage: `substep diff OLD NEW`, or `substep diff SETUP --snapshot FILE` for one alone",
+        ));
     }
+    // A snapshot that is not there yet has not been read, so `output::save` would not spare it.
+    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    if let (Some(output), Some(snapshot)) = (&args.output, &args.snapshot)
+        && whole(output) == whole(snapshot)
+    {
+        return Err(Error::new("the report would overwrite the snapshot")
+            .in_file(output.display().to_string())
+            .with_help("give `--output` another name"));
+    }
+    Ok(())
 }
