@@ -91,3 +91,16 @@ fn the_delta_that_scripts_saw_is_compared() {
     let found = verify(&recorded, "json").json()["recordings"][0]["mismatch"].take();
     assert_eq!((&found["frame"], &found["field"]), (&json!(5), &json!("frame_dt")));
 }
+
+#[test]
+fn what_another_engine_played_is_judged_in_place_of_a_simulation() {
+    let roll = recording("cocos-bullet/roll-default");
+    let folder = Folder::with(&[
+        ("a.json", &roll.to_string()),
+        ("same/a.json", &roll.to_string()),
+        ("far/a.json", &bent(&roll, "position", |x| x * 1.1).to_string()),
+    ]);
+    folder.run("verify cocos a.json --played same").exits(0);
+    assert!(folder.run("verify cocos a.json --played far").exits(1).contains("has gone"));
+    assert!(folder.run("verify cocos a.json --played none").refusal().contains("does not exist"));
+}

@@ -47,9 +47,9 @@ pub use replay::{Replay, replay};
 pub use setup::Setup;
 pub use snapshot::Snapshot;
 pub use traces::{builtin_trace, builtin_trace_names};
-#[doc(hidden)]
-pub use verify::mismatches;
 pub use verify::{Mismatch, verify};
+#[doc(hidden)]
+pub use verify::{mismatches, mismatches_of_played};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/diffing.md")]

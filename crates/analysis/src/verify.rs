@@ -6,6 +6,7 @@ pub(crate) mod measures;
 pub(crate) mod mismatch;
 mod stepping;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use substep_compat::{Error, Origin, Profile};
@@ -45,10 +46,20 @@ pub fn mismatches(
     recording: &Recording,
     stream: impl FnOnce(&mut dyn FnMut(Column, f64)) -> Result<(), Error>,
 ) -> Result<Vec<Mismatch>, Error> {
+    mismatches_of_played(profile, recording, None, stream)
+}
+
+/// The same, but the `played` tracks of another engine are judged in place of a simulation.
+#[doc(hidden)]
+pub fn mismatches_of_played(
+    profile: &Profile,
+    recording: &Recording,
+    played: Option<&[Track]>,
+    stream: impl FnOnce(&mut dyn FnMut(Column, f64)) -> Result<(), Error>,
+) -> Result<Vec<Mismatch>, Error> {
     let trace = &recording.trace;
     let in_file = |error: Error| error.in_file(&trace.name);
     let profile = with_settings(profile, recording).map_err(in_file)?;
-    refuse_unknown_settings(&[&profile], trace)?;
     let timeline = Timeline::new(&profile, trace)?;
 
     let mut columns = Columns::new(&timeline, &trace.dt);
@@ -59,10 +70,11 @@ pub fn mismatches(
             .in_file(&trace.name)
             .with_help("add what the engine did, or replay it with `run --trace`"));
     }
+    refuse_unknown_settings(&[&profile], trace)?;
     let mut found = Vec::from_iter(stepping::manual_steps(&timeline, trace)?);
     found.extend(columns.finish()?);
     if !recording.bodies.is_empty() && !recording.chaotic {
-        found.extend(bodies(&timeline, recording).map_err(in_file)?);
+        found.extend(bodies(&timeline, recording, played).map_err(in_file)?);
     }
     found.sort_by_key(|mismatch| mismatch.frame);
     Ok(found)
@@ -78,18 +90,33 @@ fn with_settings(profile: &Profile, recording: &Recording) -> Result<Profile, Er
     Ok(profile)
 }
 
-fn bodies(timeline: &Timeline, recording: &Recording) -> Result<Vec<Mismatch>, Error> {
+fn bodies(
+    timeline: &Timeline,
+    recording: &Recording,
+    played: Option<&[Track]>,
+) -> Result<Vec<Mismatch>, Error> {
     let no_scene = Scene::default();
     let scene = recording.scene.as_ref().unwrap_or(&no_scene);
     let dt = &recording.trace.dt;
-    let replayed = simulate(timeline, dt, scene)?;
-    let by_name: HashMap<_, _> =
-        scene.bodies.iter().zip(&replayed).map(|pair| (&pair.0.name, pair)).collect();
+    let tracks = match played {
+        Some(tracks) => Cow::Borrowed(tracks),
+        None => Cow::Owned(simulate(timeline, dt, scene)?),
+    };
+    let tracks: HashMap<_, _> = tracks.iter().map(|track| (&track.name, track)).collect();
+    let bodies: HashMap<_, _> = scene.bodies.iter().map(|body| (&body.name, body)).collect();
     let clock = measures::Clock::new(dt, stepping::stepped_time(timeline, dt)?);
     let mut found = Vec::new();
     for recorded in &recording.bodies {
-        let &(body, replayed) =
-            by_name.get(&recorded.name).ok_or_else(|| not_in_scene(recorded))?;
+        let name = &recorded.name;
+        let body = bodies.get(name).ok_or_else(|| {
+            Error::new(format!("`bodies` has `{name}`, and `scene` does not"))
+                .with_help("add the body to `scene`, or remove its track")
+        })?;
+        let replayed = tracks.get(name).filter(|track| is_whole(track, recorded, dt.len()));
+        let replayed = replayed.ok_or_else(|| {
+            Error::new(format!("what was played lacks some frames or lists of `{name}`"))
+                .with_help("play the whole recording, and keep every list that it has")
+        })?;
         found.extend(match recording.kind {
             Some(kind) => contacts::compare(kind, body, &clock, [recorded, replayed])?,
             None => flight::compare(recorded, replayed),
@@ -98,7 +125,13 @@ fn bodies(timeline: &Timeline, recording: &Recording) -> Result<Vec<Mismatch>, E
     Ok(found)
 }
 
-fn not_in_scene(track: &Track) -> Error {
-    Error::new(format!("`bodies` has `{}`, and `scene` does not", track.name))
-        .with_help("add the body to `scene`, or remove its track")
+/// Whether `track` has, for all the frames, each list that `recorded` has.
+fn is_whole(track: &Track, recorded: &Track, frames: usize) -> bool {
+    let lengths = |it: &Track| {
+        [it.position.len(), it.velocity.len(), it.rotation.len(), it.angular_velocity.len()]
+    };
+    lengths(track)
+        .into_iter()
+        .zip(lengths(recorded))
+        .all(|(has, wanted)| wanted == 0 || has == frames)
 }

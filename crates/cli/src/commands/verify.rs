@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::json;
 use substep_analysis::words::{self, count};
-use substep_analysis::{Mismatch, mismatches};
+use substep_analysis::{Mismatch, mismatches_of_played};
 use substep_base::Source;
 use substep_compat::{Error, Profile};
 use substep_import::trace::{read_recording, read_recording_without_columns, stream_columns};
@@ -31,6 +31,10 @@ pub(crate) struct Args {
     /// Recordings or trajectories, or folders of them
     #[arg(required = true, value_name = "RECORDING")]
     recordings: Vec<PathBuf>,
+    /// Judge the bodies as another engine played them, not as substep simulates them. The folder
+    /// has a trajectory of the same file name for each recording
+    #[arg(long, value_name = "FOLDER")]
+    played: Option<PathBuf>,
     #[command(flatten)]
     options: SetupOptions,
     #[command(flatten)]
@@ -56,7 +60,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Error> {
     let mut results = Vec::new();
     for path in &args.recordings {
         for file in files(path)? {
-            results.push(check(&setup.profile, &file)?);
+            results.push(check(&setup.profile, &file, args.played.as_deref())?);
         }
     }
     let ok = results.iter().all(|result| result.ok);
@@ -83,7 +87,7 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     }
 }
 
-fn check(profile: &Profile, path: &Path) -> Result<Checked, Error> {
+fn check(profile: &Profile, path: &Path, played: Option<&Path>) -> Result<Checked, Error> {
     let file = path.display().to_string();
     terminal::stage(&format!("verifying {file}"));
     // A file is read twice, so that its long lists need no memory. A pipe can be read only once.
@@ -95,7 +99,10 @@ fn check(profile: &Profile, path: &Path) -> Result<Checked, Error> {
     {
         terminal::note(&format!("{file} was recorded for `{recorded}`, not `{base}`"));
     }
-    let mut found = mismatches(profile, &recording, |compare| {
+    let played =
+        played.map(|folder| read_recording(&folder.join(path.file_name().unwrap_or_default())));
+    let played = played.transpose()?.map(|played| played.bodies);
+    let mut found = mismatches_of_played(profile, &recording, played.as_deref(), |compare| {
         if streamed { stream_columns(path, compare) } else { Ok(()) }
     })?;
     found.truncate(LISTED);
