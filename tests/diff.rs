@@ -1,5 +1,6 @@
 //! What `diff` finds.
 
+mod verdict;
 mod verify;
 
 use insta::assert_snapshot;
@@ -45,7 +46,9 @@ fn each_pair_of_the_main_engines() {
     for (index, first) in MAIN_ENGINES.iter().enumerate() {
         for second in &MAIN_ENGINES[index + 1..] {
             let text = substep(&format!("diff {first} {second}")).exits(0);
-            assert!(text.lines().all(|line| line.chars().count() <= 100));
+            assert!(
+                text.lines().count() <= 40 && text.lines().all(|line| line.chars().count() <= 100)
+            );
             assert_snapshot!(format!("{first}_{second}"), text);
         }
     }
@@ -54,10 +57,10 @@ fn each_pair_of_the_main_engines() {
 #[test]
 fn a_120_hz_step_under_a_cap_of_one_is_half_speed_at_60_fps() {
     let report = cocos_project("game").run("diff game galacean --format json").json();
-    assert_eq!(
-        report["verdict"][0],
-        "At 60 fps Cocos runs at half speed and owes 5 s after 10 s; Galacean keeps real time."
-    );
+    let story = "At 60 fps Cocos runs at half speed and has a backlog (time not yet simulated) of 5 s \
+        after 10 s; Galacean keeps real time.";
+    assert_eq!(report["cases"][0]["verdict"], story);
+    assert!(report["verdict"][0].as_str().unwrap().starts_with(story));
 }
 
 #[test]
@@ -105,7 +108,7 @@ fn every_built_in_scene_runs_alike_twice() {
 
 #[test]
 fn a_preset_without_bodies_says_that_it_uses_rapiers() {
-    for preset in ["cocos-2d", "cocos-2.4", "godot"] {
+    for preset in ["bevy", "godot"] {
         assert!(substep(&format!("run {preset} --scene fall")).stderr.contains("rapier's own"));
     }
 }

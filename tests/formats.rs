@@ -10,7 +10,7 @@ const DIFF: &str = "diff cocos galacean --trace short.json --scene jump";
 
 fn report(format: &str) -> String {
     let folder = Folder::with(&[("short.json", r#"{"dt": [0.02, 0.1, 0.02]}"#)]);
-    folder.run(&format!("{DIFF} --format {format}")).exits(0)
+    folder.run(&format!("{DIFF} --all --format {format}")).exits(0)
 }
 
 /// The page without its fixed style and script.
@@ -52,7 +52,7 @@ fn users_names_stay_text() {
     ]);
     let report = |format| {
         folder.run(&format!(
-            "diff a.toml b.toml c.toml --trace steady-10 --scene scene.toml --format {format}"
+            "diff a.toml b.toml c.toml --trace steady-10 --scene scene.toml --all --format {format}"
         ))
     };
 
@@ -83,7 +83,7 @@ fn long_names_and_many_setups_still_fit_100_columns() {
             )
         })
         .collect();
-    let text = substep(&format!("diff{setups} --trace hitch --scene bounce")).exits(0);
+    let text = substep(&format!("diff{setups} --trace hitch --scene bounce --all")).exits(0);
     assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
 }
 

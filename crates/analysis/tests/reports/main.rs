@@ -1,0 +1,4 @@
+//! What must hold of every report and snapshot.
+
+mod rules;
+mod verdicts;

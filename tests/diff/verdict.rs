@@ -1,0 +1,170 @@
+//! What a report leads with.
+
+use serde_json::{Value as Json, json};
+
+use crate::support::{Folder, each, substep};
+
+const FLOOR: &str = "[[body]]\nname = 'floor'\ntype = 'fixed'\nshape = { box = [20, 0.5, 20] }\nposition = [0, -0.5, 0]\n";
+
+fn with_scene(setups: &str, scene: &str) -> Json {
+    let line = format!("diff {setups} --scene a.toml --trace steady-60 --format json");
+    Folder::with(&[("a.toml", scene)]).run(&line).json()
+}
+
+fn first(report: &Json, key: &str) -> String {
+    report["headlines"][0][key].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn the_examples_first_screen_has_what_is_felt_most_with_its_cause_and_mend() {
+    let folder = Folder::new();
+    folder.copy("examples/cocos-marbles");
+    let text = folder.run("diff examples/cocos-marbles galacean").exits(0);
+    assert!(text.lines().count() <= 40, "{text}");
+    let screen = text.lines().take(24).collect::<Vec<_>>().join("\n");
+    for part in
+        ["set `gravity = [0, -20, 0]`", "half speed", "`maxSubSteps = 1`", "144 Hz", "rolls on"]
+    {
+        assert!(screen.contains(part), "{part} in {screen}");
+    }
+    assert_eq!(text.find("backlog"), text.find("backlog (time not yet simulated)"));
+    for unwanted in ["owe", "replace_with", "damp-accelerate", "fixedTimeStep"] {
+        assert!(!text.contains(unwanted), "{unwanted} in {text}");
+    }
+}
+
+#[test]
+fn a_step_that_differs_in_its_last_digits_is_no_headline() {
+    for engine in ["cocos", "galacean"] {
+        let report =
+            substep(&format!("diff {engine} {engine},fixedTimeStep=0.0166667 --format json"))
+                .json();
+        assert_eq!((&report["same"], &report["headlines"]), (&json!(false), &json!([])));
+        assert!(report["verdict"].to_string().contains("too little to feel"));
+    }
+}
+
+#[test]
+fn cases_that_tell_one_story_are_merged() {
+    let report = substep("diff unity unity,timeScale=0.5 --format json").json();
+    assert!(first(&report, "text").contains("runs at half speed. Likewise on steady-30"));
+    assert!(report["headlines"][0]["cases"].as_array().unwrap().len() > 9);
+}
+
+#[test]
+fn a_mend_by_a_setting_takes_the_difference_away() {
+    for (old, new, case) in [
+        ("unity,fixedDeltaTime=0.01", "godot", "--trace steady-60"),
+        ("cocos", "galacean-rfc", "--trace steady-30"),
+        ("cocos", "unity", "--display 144"),
+        ("cocos", "galacean", "--display 144"),
+    ] {
+        let diff = |new: &str| substep(&format!("diff {old} {new} {case} --format json")).json();
+        let report = diff(new);
+        let settings = first(&report, "mend").replace(" = ", "=");
+        let settings: Vec<&str> = settings.split('`').skip(1).step_by(2).collect();
+        let mended = diff(&format!("{new},{}", settings.join(",")));
+        let cause = &report["headlines"][0]["parameters"][0];
+        let is_left =
+            mended["headlines"].as_array().unwrap().iter().any(|it| it["parameters"][0] == *cause);
+        assert!(!is_left, "{old} {new}: {}", mended["verdict"]);
+    }
+}
+
+#[test]
+fn a_verdict_has_the_figures_of_its_table() {
+    let folder = Folder::with(&[
+        (
+            "short.json",
+            r#"{"dt":[0.02,0.02,0.02,0.02],"events":[{"frame":1,"set":{"time_scale":0.5}}]}"#,
+        ),
+        ("three.json", &json!({ "dt": ([0.001, 0.001, 0.048].repeat(200)) }).to_string()),
+    ]);
+    for (line, part) in [
+        ("unity unity,timeScale=0.25 --trace hitch", "runs at quarter speed"),
+        ("cocos galacean --trace short.json", "Galacean simulates 50 ms in 80 ms"),
+        ("cocos galacean --trace three.json", "no step or up to 3"),
+    ] {
+        let verdict =
+            folder.run(&format!("diff {line} --format json")).json()["verdict"].to_string();
+        assert!(verdict.contains(part), "{verdict}");
+    }
+}
+
+/// In the recording `cocos-bullet/roll-default` the ball stops after 2.61 m.
+#[test]
+fn a_marble_is_told_by_what_is_felt_and_the_rule_behind_it() {
+    let marble = "[[body]]\nname = 'marble'\nshape = { ball = 0.5 }\nposition = [-19, 0.5, 0]\nvelocity = [5, 0, 0]";
+    let report = with_scene("cocos galacean", &format!("{FLOOR}{marble}"));
+    let text = first(&report, "text");
+    let (_, rest) = text.split_once("`marble` stops after ").expect(&text);
+    let metres: f64 = rest.split(' ').next().unwrap().parse().unwrap();
+    assert!(
+        (metres / 2.61 - 1.0).abs() < 0.05 && rest.contains("in Cocos, and rolls on"),
+        "{text}"
+    );
+    assert!(first(&report, "why").contains("rolling friction"));
+}
+
+/// From 3 rad/s, a body that loses 90% of its spin in a second turns by 3 / ln 10 rad, or 75°. One
+/// that loses it at a rate of 0.9 turns by 3 / 0.9 rad, or 191°.
+#[test]
+fn a_body_that_only_turns_otherwise_is_not_the_same() {
+    let top = "[[body]]\nname = 'top'\nshape = { box = [2, 0.1, 0.1] }\ngravity = false\n\
+        can_sleep = false\nangular_velocity = [0, 3, 0]\nangular_damping = 0.9";
+    let report = with_scene("cocos,gravity=[0,-9.81,0] galacean", top);
+    let comparison = &report["cases"][0]["comparisons"][0];
+    let degrees = comparison["bodies"][0]["end_angle"].as_f64().unwrap().to_degrees();
+    assert!(report["same"] == false && (degrees - (191.0 - 75.0)).abs() < 3.0, "{degrees}");
+    assert!(first(&report, "text").contains("`top` turns by"));
+    assert_eq!(each(&comparison["body_causes"], "parameter")[0], "damping");
+}
+
+#[test]
+fn a_body_that_falls_out_of_the_world_comes_first_even_where_all_is_the_same() {
+    let beside = "[[body]]\nname = 'lost'\nshape = { ball = 0.5 }\nposition = [30, 1, 0]";
+    for setups in ["cocos cocos", "cocos galacean,gravity=[0,-30,0]"] {
+        let report = with_scene(setups, &format!("{FLOOR}{beside}"));
+        assert!(report["verdict"][0].as_str().unwrap().contains("`lost` falls out of the world"));
+        assert_eq!(report["headlines"][0]["bodies"], json!(["lost"]));
+    }
+    assert!(
+        !with_scene("cocos galacean", beside)["verdict"].to_string().contains("out of the world")
+    );
+}
+
+#[test]
+fn what_a_scene_leaves_out_comes_first_with_its_bodies() {
+    let (folder, main) = (Folder::new(), "examples/cocos-marbles/assets/main.scene");
+    folder.copy("examples/cocos-marbles");
+    folder.write(
+        main,
+        folder.read(main).replacen("cc.SphereCollider", "cc.CapsuleCharacterController", 1),
+    );
+    let report = folder
+        .run(&format!("diff cocos cocos --trace alternating --scene {main} --format json"))
+        .json();
+    let verdict = report["verdict"][0].as_str().unwrap();
+    assert!(
+        verdict.starts_with("Left out of main.scene") && verdict.contains("controller (`red`)"),
+        "{verdict}"
+    );
+}
+
+#[test]
+fn all_adds_the_tables_to_a_report_that_is_short_without_it() {
+    let line =
+        "diff cocos galacean unity playcanvas godot --trace hitch --trace alternating --scene jump";
+    let (short, whole) = (substep(line).exits(0), substep(&format!("{line} --all")).exits(0));
+    assert!(short.lines().count() <= 50 && !short.contains("first difference"), "{short}");
+    assert!(whole.contains("first difference") && whole.contains("apart at the end"));
+}
+
+#[test]
+fn a_shape_that_one_backend_lacks_comes_first_with_its_setup() {
+    let pill = "[[body]]\nname = 'pill'\nshape = { capsule = [0.5, 0.3] }\nposition = [0, 1, 0]";
+    let report = with_scene("cocos,backend=cannon galacean", &format!("{FLOOR}{pill}"));
+    let [left_out, falls] = [0, 1].map(|line| report["verdict"][line].as_str().unwrap());
+    assert!(left_out.contains("in Cocos, a capsule") && left_out.contains("`pill`"), "{left_out}");
+    assert!(falls.contains("`pill` falls out of the world in Cocos only"), "{falls}");
+}
