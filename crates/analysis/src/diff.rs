@@ -4,7 +4,7 @@ pub(crate) mod behaviour;
 mod bodies;
 mod causes;
 pub(crate) mod difference;
-pub(crate) mod gap;
+mod gap;
 pub(crate) mod input;
 mod mend;
 pub(crate) mod pace;

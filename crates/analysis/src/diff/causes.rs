@@ -6,7 +6,7 @@
 
 use substep_compat::{Parameter, Profile, Rules, Section};
 
-use super::gap::{Gap, beats};
+use super::gap::{self, steps_of};
 use super::input::SetupFrames;
 use super::report::{Cause, Outcome, ParameterChange, Side};
 use crate::timeline::{GameAction, Timeline};
@@ -37,14 +37,10 @@ pub(super) fn of_stepping(
         let frames = start..to.dt.len().min(start + EXCERPT);
         let timelines = [from.timeline.excerpt(&frames), to.timeline.excerpt(&frames)];
         let dt = &to.dt[frames];
-        let Ok(goal) = beats(&timelines[1], dt) else { break };
+        let Ok(goal) = steps_of(&timelines[1], dt) else { break };
         let timelines = timelines.each_ref();
         let search = Search { profiles, timelines, setup, with_bodies: false };
-        let found = search.run(|mixed| {
-            let gap = Gap::between(&goal, &beats(mixed, dt).ok()?);
-            let distance = gap.visible() + 0.1 * gap.mean_backlog;
-            Some(if gap.frames == 0 { 0.0 } else { distance.max(f64::MIN_POSITIVE) })
-        });
+        let found = search.run(|mixed| Some(gap::distance(&goal, &steps_of(mixed, dt).ok()?)));
         if !found.is_empty() || to.dt.len() <= EXCERPT {
             causes.extend(found);
             break;

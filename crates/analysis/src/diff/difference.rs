@@ -6,6 +6,7 @@ use super::behaviour::{Aspect, Behaviour};
 use super::pace::Symptom;
 use super::report::{Cause, ParameterChange};
 use crate::Change;
+use crate::port::RouteKind;
 use crate::rule_value::are_close;
 
 /// A cause is named if it weighs at least this share of the weightiest.
@@ -110,8 +111,8 @@ pub(crate) enum Mend {
     Set(Vec<Change>),
     /// Give each body or material a converted number.
     ConvertBodies,
-    /// No setting does it; the old rule itself must run.
-    Port,
+    /// No setting does it; the old rule itself must run, where one of our libraries can do that.
+    Port(Option<RouteKind>),
     /// The first setup lacks the control, so its game does not use it.
     Needless,
 }

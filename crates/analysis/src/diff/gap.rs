@@ -12,23 +12,23 @@ const SEARCH_STEPS: u32 = 3_000_000;
 
 /// The part of a frame that is compared.
 #[derive(Clone, Copy)]
-pub(crate) struct Beat {
+pub(super) struct Steps {
     steps: u32,
     step_dt: f64,
     backlog: f64,
     manual_time: f64,
 }
 
-impl Beat {
+impl Steps {
     #[inline(always)]
-    pub(crate) fn new(frame: &Frame, player: &Player<'_>) -> Self {
+    pub(super) fn new(frame: &Frame, player: &Player<'_>) -> Self {
         let (steps, backlog) = (frame.steps, frame.backlog);
         Self { steps, step_dt: step_dt(frame), backlog, manual_time: player.manual_time }
     }
 
     /// The first field that differs, and its two values.
     #[inline]
-    pub(crate) fn differs_from(&self, other: &Self) -> Option<(&'static str, [f64; 2])> {
+    pub(super) fn differs_from(&self, other: &Self) -> Option<(&'static str, [f64; 2])> {
         if self.manual_time != other.manual_time {
             Some(("manual", [self.manual_time, other.manual_time]))
         } else if self.steps != other.steps {
@@ -43,52 +43,22 @@ impl Beat {
     }
 }
 
-pub(crate) fn beats(timeline: &Timeline, dt: &[f64]) -> Result<Vec<Beat>, Error> {
+pub(super) fn steps_of(timeline: &Timeline, dt: &[f64]) -> Result<Vec<Steps>, Error> {
     let mut player = Player::new(timeline, dt.len())?.limited_to(SEARCH_STEPS);
-    dt.iter().map(|dt| player.advance(*dt).map(|frame| Beat::new(&frame, &player))).collect()
+    dt.iter().map(|dt| player.advance(*dt).map(|frame| Steps::new(&frame, &player))).collect()
 }
 
-/// Times are seconds. Means are over the frames.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Gap {
-    /// The frames that differ in any way.
-    pub(crate) frames: usize,
-    /// The frames that differ in their number of steps.
-    pub(crate) frames_with_other_steps: usize,
-    /// The summed difference in steps.
-    pub(crate) steps: u64,
-    pub(crate) mean_steps: f64,
-    pub(crate) mean_time: f64,
-    pub(crate) mean_backlog: f64,
-    pub(crate) max_time: f64,
-    /// The second run's simulated time less the first's, at the end.
-    pub(crate) end_time: f64,
-}
-
-impl Gap {
-    pub(crate) fn between(first: &[Beat], second: &[Beat]) -> Self {
-        let mut gap = Self::default();
-        let mut automatic = 0.0;
-        for (a, b) in first.iter().zip(second) {
-            automatic += f64::from(b.steps) * b.step_dt - f64::from(a.steps) * a.step_dt;
-            gap.end_time = automatic + (b.manual_time - a.manual_time);
-            gap.frames += usize::from(a.differs_from(b).is_some());
-            gap.frames_with_other_steps += usize::from(a.steps != b.steps);
-            gap.steps += u64::from(a.steps.abs_diff(b.steps));
-            gap.mean_time += gap.end_time.abs();
-            gap.mean_backlog += (a.backlog - b.backlog).abs();
-            gap.max_time = gap.max_time.max(gap.end_time.abs());
-        }
-        let frames = first.len().max(1) as f64;
-        gap.mean_steps = gap.steps as f64 / frames;
-        gap.mean_time /= frames;
-        gap.mean_backlog /= frames;
-        gap
+/// How far one replay is from another: 0 where every frame is the same.
+///
+/// It is the mean gap between the simulated clocks, in seconds. A step of difference in every frame
+/// weighs like 50 ms of that, and a second of backlog like 100 ms.
+pub(super) fn distance(first: &[Steps], second: &[Steps]) -> f64 {
+    let (mut automatic_gap, mut sum, mut differs) = (0.0, 0.0, false);
+    for (a, b) in first.iter().zip(second) {
+        automatic_gap += f64::from(b.steps) * b.step_dt - f64::from(a.steps) * a.step_dt;
+        sum += (automatic_gap + (b.manual_time - a.manual_time)).abs();
+        sum += 0.05 * f64::from(a.steps.abs_diff(b.steps)) + 0.1 * (a.backlog - b.backlog).abs();
+        differs |= a.differs_from(b).is_some();
     }
-
-    /// One figure for what a player would see. A step of difference in every frame weighs like
-    /// 50 ms between the clocks.
-    pub(crate) fn visible(&self) -> f64 {
-        self.mean_time + 0.05 * self.mean_steps
-    }
+    if differs { (sum / first.len() as f64).max(f64::MIN_POSITIVE) } else { 0.0 }
 }

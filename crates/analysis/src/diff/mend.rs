@@ -1,12 +1,15 @@
 //! What would take a difference away.
 
-use substep_compat::{Origin, Parameter, Profile, SettingType, Value};
+use std::cell::OnceCell;
+
+use substep_compat::{Parameter, Profile, SettingType, Value};
 
 use super::causes::is_of_pacer;
 use super::difference::Mend;
 use super::report::ParameterChange;
-use crate::Change;
-use crate::change::time_in_unit;
+use crate::change::values::time_in_unit;
+use crate::change::{Change, with};
+use crate::port::{RouteKind, port};
 use crate::rule_value::{ROUNDING, amount, are_close};
 
 /// The parameters that a game gives to each body or material, and that `port` converts.
@@ -24,7 +27,13 @@ const OF_EACH_BODY: [&str; 7] = [
 const DISPLAYS: [f64; 2] = [60.0, 144.0];
 
 /// How the second profile comes to have the first's value for all of `causes`.
-pub(super) fn of(causes: &[ParameterChange], [old, new]: [&Profile; 2]) -> Mend {
+///
+/// `route` remembers which library can run the first's rules in the second, once that was needed.
+pub(super) fn of(
+    causes: &[ParameterChange],
+    [old, new]: [&Profile; 2],
+    route: &OnceCell<Option<RouteKind>>,
+) -> Mend {
     let mut mended = new.clone();
     let mut unset = Vec::new();
     for parameter in causes.iter().filter_map(|cause| Parameter::named(cause.parameter)) {
@@ -42,7 +51,8 @@ pub(super) fn of(causes: &[ParameterChange], [old, new]: [&Profile; 2]) -> Mend 
     } else if !unset.is_empty() && unset.iter().all(|name| OF_EACH_BODY.contains(name)) {
         Mend::ConvertBodies
     } else {
-        Mend::Port
+        let find = || Some(port(&old.clone().into(), &new.clone().into()).ok()?.route?.kind);
+        Mend::Port(*route.get_or_init(find))
     }
 }
 
@@ -80,10 +90,6 @@ fn with_old_value(parameter: &Parameter, old: &Profile, new: &Profile) -> Option
         if setting.kind == SettingType::Boolean {
             values.extend([true, false].map(Value::from));
         }
-        values.into_iter().find_map(|value| {
-            let mut tried = new.clone();
-            tried.update(&[(&setting.name, value)], &Origin::Code).ok()?;
-            mends(&tried).then_some(tried)
-        })
+        values.iter().filter_map(|value| with(new, &setting.name, value)).find(mends)
     })
 }

@@ -1,5 +1,6 @@
 //! Finds what a player would feel in a report, merges what tells one story, and ranks it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use glam::DVec3;
@@ -51,8 +52,9 @@ pub(super) fn differences(report: &Report, explain: bool) -> Vec<Difference> {
             }
         }
         own.append(&mut bodies);
+        let route = OnceCell::new();
         for difference in own.iter_mut().filter(|it| it.mend.is_none() && !it.causes.is_empty()) {
-            difference.mend = Some(mend::of(&difference.causes, profiles));
+            difference.mend = Some(mend::of(&difference.causes, profiles, &route));
         }
         found.append(&mut own);
     }

@@ -3,7 +3,7 @@
 use substep_compat::{Error, Frame};
 use substep_core::is_frame_time;
 
-use super::gap::Beat;
+use super::gap::Steps;
 use super::input::SetupFrames;
 use super::report::{FirstDifference, Outcome};
 use crate::player::{ForceGain, Player, step_dt};
@@ -35,10 +35,10 @@ pub(super) fn run(
 }
 
 fn first_difference(first: &Tally<'_>, other: &Tally<'_>, start: usize) -> Option<FirstDifference> {
-    let (frame, (field, values)) = (start..start + first.beats.len().max(other.beats.len()))
+    let (frame, (field, values)) = (start..start + first.chunk.len().max(other.chunk.len()))
         .find_map(|frame| {
             let dt = [first.dt, other.dt].map(|dt| dt.get(frame).copied().unwrap_or(0.0));
-            let apart = match [first, other].map(|tally| tally.beats.get(frame - start)) {
+            let apart = match [first, other].map(|tally| tally.chunk.get(frame - start)) {
                 [Some(a), Some(b)] if dt[0].to_bits() == dt[1].to_bits() => a.differs_from(b)?,
                 _ => ("dt", dt),
             };
@@ -55,7 +55,7 @@ struct Tally<'a> {
     outcome: Outcome,
     force: ForceGain,
     /// The latest chunk.
-    beats: Vec<Beat>,
+    chunk: Vec<Steps>,
 }
 
 impl<'a> Tally<'a> {
@@ -69,12 +69,12 @@ impl<'a> Tally<'a> {
             player,
             outcome,
             force: ForceGain::default(),
-            beats: Vec::new(),
+            chunk: Vec::new(),
         })
     }
 
-    fn play(&mut self, start: usize, keep_beats: bool) -> Result<(), Error> {
-        self.beats.clear();
+    fn play(&mut self, start: usize, keep_chunk: bool) -> Result<(), Error> {
+        self.chunk.clear();
         let bucket = self.outcome.series.frames_per_bucket;
         let end = self.dt.len().min(start + CHUNK);
         let mut from = start;
@@ -86,8 +86,8 @@ impl<'a> Tally<'a> {
                 (fewest, most) = (fewest.min(frame.steps), most.max(frame.steps));
                 peak = if frame.backlog > peak { frame.backlog } else { peak };
                 self.count(dt, &frame);
-                if keep_beats {
-                    self.beats.push(Beat::new(&frame, &self.player));
+                if keep_chunk {
+                    self.chunk.push(Steps::new(&frame, &self.player));
                 }
             }
             self.extend_series(from / bucket, fewest, most, peak);

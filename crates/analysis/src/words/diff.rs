@@ -6,10 +6,12 @@ mod pace;
 use glam::DVec3;
 use substep_compat::{Evidence, Profile};
 
-use super::{capitalized, count, figure, list, parameter, some_of};
+use super::names::assignments;
+use super::{capitalized, count, figure, parameter, some_of};
 use crate::diff::difference::{Difference, Effect, Mend};
 use crate::diff::pace::strongest_symptom;
 use crate::diff::report::{Case, Headline, ParameterChange, Report, Side};
+use crate::port::RouteKind;
 use pace::Glossary;
 
 /// The most causes whose values a headline gives.
@@ -117,15 +119,18 @@ pub fn cause(change: &ParameterChange, [old, new]: [&str; 2]) -> String {
 
 fn mend(mend: &Mend, [old, new]: [&str; 2]) -> String {
     match mend {
-        Mend::Set(changes) => {
-            let settings = changes.iter().map(|it| format!("`{} = {}`", it.setting, it.value));
-            format!("to match {old}, set {} in {new}.", list(&settings.collect::<Vec<_>>()))
-        }
+        Mend::Set(changes) => format!("to match {old}, set {} in {new}.", assignments(changes)),
         Mend::ConvertBodies => {
             "give bodies and materials the values that `substep port` lists.".into()
         }
-        Mend::Port => {
-            format!("{new} has no setting for that; `substep port` gives the closest way.")
+        Mend::Port(Some(RouteKind::Adapter)) => {
+            format!("keep the rule of {old} with substep's adapter; `substep port` has the lines.")
+        }
+        Mend::Port(Some(RouteKind::Driver)) => {
+            format!("keep the rule of {old} with substep's driver; `substep port` has the lines.")
+        }
+        Mend::Port(None) => {
+            format!("{new} has no setting for that; `substep port` gives the closest ones.")
         }
         Mend::Needless => format!("none is needed, as a game in {old} cannot use it."),
     }
