@@ -127,3 +127,14 @@ fn a_driver_of_a_newer_format_is_refused() {
     let error = serde_json::from_str::<Driver>(&newer).unwrap_err().to_string();
     assert!(error.contains("this driver was saved in format 2"), "{error}");
 }
+
+/// The file is a driver under `cocos` after 45 refreshes of [`scene`]. Never edit it: if this test
+/// fails, the change needs a new format, and a way to read this one.
+#[test]
+fn a_driver_of_format_1_opens_whole() {
+    let stored = include_str!("../data/driver-1.json");
+    let driver: Driver = serde_json::from_str(stored).unwrap();
+    assert_eq!(driver.physics_scale(), 0.3);
+    assert_eq!(driver.defaults().dynamic().linear_damping, 0.1);
+    assert!(serde_json::to_string(&driver).unwrap() == stored.trim_end(), "the format has changed");
+}
