@@ -186,7 +186,8 @@ fn what_a_backend_lacks_is_left_out_and_named() {
 fn a_faulty_scene_is_named_and_leaves_the_world_empty() {
     let foreign = Geometry::default().add_mesh(Mesh::new(vec![[0.0; 3]], Vec::new())).unwrap();
     let shape = |shape| move |scene: &mut Scene| scene.bodies[1].colliders[0].shape = shape;
-    let faults: [(&dyn Fn(&mut Scene), &str); 9] = [
+    type Damage<'a> = &'a dyn Fn(&mut Scene);
+    let faults: [(Damage, &str); 9] = [
         (&shape(Shape::Ball(0.0)), "a shape of `b` has a size that is out of range"),
         (&shape(Shape::Box([1e30, 1.0, f64::NAN])), "a shape of `b` has a size"),
         (&shape(Shape::Plane([0.0; 3])), "a plane without a normal"),
