@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, diff, import, port, presets, run, show, verify};
+use crate::commands::{check, diff, export, import, port, presets, run, show, verify};
 
 const OVERVIEW: &str = "\
 A SETUP is a built-in preset, a preset file or a project folder, with any settings after it:
@@ -37,6 +37,8 @@ pub(crate) enum Command {
     Diff(diff::Args),
     /// Write a project's settings as a preset file
     Import(import::Args),
+    /// Write a preset and a scene as one file, for `loadScene` in Galacean or PlayCanvas
+    Export(export::Args),
     /// Find the settings with which another engine comes closest
     Port(port::Args),
     /// Find what will go wrong with a setup, and how to mend it

@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod diff;
+pub(crate) mod export;
 pub(crate) mod import;
 pub(crate) mod port;
 pub(crate) mod presets;
@@ -38,6 +39,7 @@ pub(crate) fn run(command: Command) -> Result<Verdict, Error> {
         Command::Show(args) => show::run(&args)?,
         Command::Run(args) => run::run(&args)?,
         Command::Import(args) => import::run(&args)?,
+        Command::Export(args) => export::run(&args)?,
         Command::Port(args) => port::run(&args)?,
         Command::Schema { .. } => output::print(substep_presets::SCHEMA)?,
         Command::Completions { shell } => {

@@ -1,0 +1,168 @@
+//! `substep export`: a preset and a scene as one file, for `loadScene` of the npm package.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
+use substep_base::{Source, one_line};
+use substep_compat::{Error, Origin, Profile, Value};
+use substep_import::project::preset_file;
+use substep_model::{Body, BodyKind, Collider, Joint, JointKind, Scene};
+
+use crate::input::scene;
+use crate::input::setup::{SetupOptions, head};
+use crate::output::{self, Existing};
+use crate::terminal;
+
+const EXAMPLES: &str = "Examples:
+  substep export my-cocos-project --scene main -o level.json
+  substep export cocos,maxSubSteps=3 --scene rocket.toml --to galacean";
+
+/// `crates/wasm/js/level/read.ts` reads these.
+const FORMAT: &str = "substep-level";
+const VERSION: u32 = 1;
+/// A preset that was read once is no larger.
+const MAX_PRESET_BYTES: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A built-in preset, a preset file or a project, with any settings after commas
+    setup: String,
+    /// The bodies: a scene file, a Cocos .scene or .prefab, or a scene's name within the project
+    #[arg(long)]
+    scene: String,
+    /// Warn only of what this engine has no shape or joint for. The file is the same for both
+    #[arg(long, value_name = "ENGINE")]
+    to: Option<Target>,
+    /// Write the level to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    options: SetupOptions,
+}
+
+/// An engine that `loadScene` builds in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Target {
+    Galacean,
+    #[value(name = "playcanvas")]
+    PlayCanvas,
+}
+
+#[derive(Serialize)]
+struct Level<'a> {
+    format: &'static str,
+    version: u32,
+    preset: String,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    settings: Map<String, Json>,
+    scene: &'a Scene,
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    left_out: &'a [String],
+}
+
+pub(super) fn run(args: &Args) -> Result<(), Error> {
+    let loaded = args.options.load(&args.setup)?;
+    let (profile, path) = (&loaded.setup.profile, Path::new(head(&args.setup)));
+    let project = loaded.project.is_some().then_some(path);
+    let scene = scene::load_one(&args.scene, project.as_slice())?;
+    if scene.planar || profile.rules().bodies.is_none_or(|bodies| bodies.planar) {
+        return Err(Error::new("a level needs a 3D scene, and a preset with rules for 3D bodies")
+            .in_file(&loaded.setup.name)
+            .with_help("any other preset gives stepping only, through `applyPreset`"));
+    }
+    let (preset, settings) = match preset_file(profile, "") {
+        Ok(text) => (without_comments(&text), Map::new()),
+        Err(_) => own_file(profile, path)?,
+    };
+    for target in [Target::Galacean, Target::PlayCanvas] {
+        if args.to.is_none_or(|wanted| wanted == target) {
+            target.lacks(&scene).iter().for_each(|line| terminal::warn(line));
+        }
+    }
+    let left_out = &scene.left_out;
+    let level =
+        Level { format: FORMAT, version: VERSION, preset, settings, scene: &scene, left_out };
+    let text = serde_json::to_string(&level).map_err(|cause| Error::new(cause.to_string()))? + "\n";
+    output::save(args.output.as_deref().unwrap_or(Path::new("-")), &text, Existing::Replace)
+}
+
+/// The comments name files of the project, which a published game need not carry.
+fn without_comments(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.starts_with(['#', '\n'])).collect()
+}
+
+/// The text of a preset file that has rules of its own, and the settings given after its name.
+fn own_file(profile: &Profile, path: &Path) -> Result<(String, Map<String, Json>), Error> {
+    let text = Source::read(path, MAX_PRESET_BYTES)?.text;
+    Profile::from_toml(&path.display().to_string(), &text).map_err(|_| {
+        Error::new("a level holds one preset file, and this one extends another with its own rules")
+            .in_file(path.display().to_string())
+            .with_help("export the file that it extends, with the settings after commas")
+    })?;
+    let given = profile.settings().iter().filter(|setting| setting.origin == Origin::CommandLine);
+    Ok((text, given.map(|setting| (setting.name.clone(), to_json(&setting.value))).collect()))
+}
+
+fn to_json(value: &Value) -> Json {
+    match value {
+        Value::Number(number) if number.is_finite() => (*number).into(),
+        Value::Vector(parts) => parts.as_slice().into(),
+        // The package reads any value from its text, as the command line does.
+        other => other.to_string().into(),
+    }
+}
+
+impl Target {
+    /// The lines that `loadScene` gives for shapes and joints. Its tests hold the two together.
+    fn lacks(self, scene: &Scene) -> Vec<String> {
+        let shapes = scene.bodies.iter().flat_map(|body| {
+            body.colliders.iter().map(move |collider| (&body.name, self.of_shape(body, collider)))
+        });
+        let joints = scene.joints.iter().map(|joint| (&joint.body, self.of_joint(joint)));
+        let line = |(body, lack): (&String, Option<String>)| {
+            Some(format!("`{}`: {self:?} has no {}", one_line(body), lack?))
+        };
+        let mut lines: Vec<String> = shapes.chain(joints).filter_map(line).collect();
+        lines.dedup();
+        lines
+    }
+
+    /// A shape that is not named here is one that `loadScene` cannot build.
+    fn of_shape(self, body: &Body, collider: &Collider) -> Option<String> {
+        let name = collider.shape.name();
+        let outcome = match (self, name) {
+            (_, "ball" | "box" | "capsule") => return None,
+            (Self::Galacean, "plane") if body.kind != BodyKind::Dynamic => return None,
+            (Self::Galacean, "plane") => {
+                return Some("plane on a dynamic body; it is left out".into());
+            }
+            (Self::Galacean, "cylinder" | "cone" | "convex" | "simplex") => {
+                "its bounding box stands in"
+            }
+            (Self::PlayCanvas, "cylinder" | "cone" | "convex" | "simplex" | "mesh" | "terrain") => {
+                return None;
+            }
+            (Self::PlayCanvas, "plane") => "a box 400 m across stands in",
+            _ => "it is left out",
+        };
+        Some(format!("{name} shape; {outcome}"))
+    }
+
+    fn of_joint(self, joint: &Joint) -> Option<String> {
+        let has_motor = joint.freedoms().as_flattened().iter().any(|axis| axis.motor.is_some());
+        let what = match (self, joint.kind) {
+            (_, JointKind::Hinge | JointKind::Fixed) | (Self::PlayCanvas, JointKind::Point) => {
+                return None;
+            }
+            (Self::Galacean, JointKind::Point) => {
+                return Some("point joint; a stiff spring stands in".into());
+            }
+            (Self::PlayCanvas, JointKind::Configurable) if !has_motor => return None,
+            (Self::PlayCanvas, JointKind::Configurable) => "motor on a configurable",
+            (_, other) => other.name(),
+        };
+        Some(format!("{what} joint; it is left out"))
+    }
+}
