@@ -18,7 +18,7 @@ export default defineConfig(
   { files: ["crates/wasm/test/report.test.js"], languageOptions: { globals: globals.browser } },
   { files: ["crates/wasm/test/**/*.ts"], extends: [typescript.configs.recommended] },
   {
-    files: ["crates/wasm/js/*.ts"],
+    files: ["crates/wasm/js/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: {
       parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },

@@ -1,11 +1,8 @@
 import type { Undo } from "./internals.js";
+import type { DynamicBody, Vector } from "./physics.js";
+import { add, clear, isSet, moment } from "./vector.js";
 
-/** @internal */
-export interface Vector {
-  x: number;
-  y: number;
-  z: number;
-}
+const scratch = { x: 0, y: 0, z: 0 };
 
 /**
  * A dynamic body while a preset drives it. Its forces are held here, not in the backend, so that
@@ -17,46 +14,42 @@ export abstract class Body {
   /** The step for which the backend has the converted damping; NaN where it has the game's own. */
   dampedFor = NaN;
   readonly undos: Undo[] = [];
-  readonly #force = { x: 0, y: 0, z: 0 };
-  readonly #torque = { x: 0, y: 0, z: 0 };
+  protected readonly force = { x: 0, y: 0, z: 0 };
+  protected readonly torque = { x: 0, y: 0, z: 0 };
 
   /** Where the game keeps its own damping numbers. */
-  abstract readonly component: { linearDamping: number; angularDamping: number };
+  abstract readonly component: DynamicBody;
   // These reach the backend past our hooks.
   protected abstract addForce: (force: Vector) => void;
   protected abstract addTorque: (torque: Vector) => void;
   abstract setDamping: (linear: number, angular: number) => void;
+  protected abstract wake(): void;
 
-  holdForce(x: number, y: number, z: number): void {
-    add(this.#force, x, y, z);
+  /** Holds a force at `offset` from the centre of mass, or gives it to the backend `now`. */
+  pushAt(force: Vector, offset: Vector, now: boolean): void {
+    this.push(force, moment(offset, force, scratch), now);
   }
 
-  holdTorque(x: number, y: number, z: number): void {
-    add(this.#torque, x, y, z);
+  push(force: Vector, torque: Vector, now: boolean): void {
+    if (isSet(force) || isSet(torque)) this.wake();
+    if (now) return this.#give(force, torque);
+    add(this.force, force);
+    add(this.torque, torque);
   }
 
-  /** Gives the backend the held forces, for its next step. A zero force would wake the body. */
+  /** Gives the backend the held forces, for its next step. */
   applyForces(): void {
-    if (isSet(this.#force)) this.addForce(this.#force);
-    if (isSet(this.#torque)) this.addTorque(this.#torque);
+    this.#give(this.force, this.torque);
   }
 
   clearForces(): void {
-    clear(this.#force);
-    clear(this.#torque);
+    clear(this.force);
+    clear(this.torque);
   }
-}
 
-function add(sum: Vector, x: number, y: number, z: number): void {
-  sum.x += x;
-  sum.y += y;
-  sum.z += z;
-}
-
-function clear(vector: Vector): void {
-  vector.x = vector.y = vector.z = 0;
-}
-
-function isSet(vector: Vector): boolean {
-  return vector.x !== 0 || vector.y !== 0 || vector.z !== 0;
+  /** A zero force would wake the body. */
+  #give(force: Vector, torque: Vector): void {
+    if (isSet(force)) this.addForce(force);
+    if (isSet(torque)) this.addTorque(torque);
+  }
 }

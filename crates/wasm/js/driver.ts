@@ -1,70 +1,61 @@
 // What the adapters share: all of driving an engine that does not depend on which one it is.
 
-import type { Body, Vector } from "./body.js";
-import { undoAll, type Undo } from "./internals.js";
-import { Recorder } from "./recorder.js";
-import { Stepper, type Control, type Frame, type Settings } from "./stepper.js";
-
-/** What an adapter carries over besides the steps. Each is on unless it is `false`. */
-export interface Options {
-  /** Gives the world the preset's gravity. */
-  gravity?: boolean;
-  /** Reads each body's damping numbers as the preset's engine does. */
-  damping?: boolean;
-  /** Runs the steps on the same side of the scripts' update as the preset's engine. */
-  order?: boolean;
-  /** Called before each step, with its length. A force applied here acts on that step. */
-  onStep?: (step: number) => void;
-}
-
-/** An engine's physics while a preset steps it. */
-export interface Physics {
-  /** Change settings, pause and clear the backlog here. */
-  readonly stepper: Stepper;
-  /** The latest frame or manual step; the next one overwrites it. */
-  readonly frame: Frame | undefined;
-  /** Runs the manual step of the preset's engine, and returns the number of steps that it ran. */
-  step(dt: number): number;
-  /** Gives a body the linear and angular damping that a new one has in the preset's engine. */
-  applyDefaults(body: { linearDamping: number; angularDamping: number }): void;
-  /** Gives the stepping, the gravity and the meaning of damping back to the engine. */
-  undo(): void;
-}
+import type { Body } from "./body.js";
+import { Clock } from "./clock.js";
+import { refuseUnknown, undoAll, type Undo } from "./internals.js";
+import { occupy, type Occupant } from "./occupants.js";
+import type { DynamicBody, Extras, Options, Physics, Vector } from "./physics.js";
+import { Roster } from "./roster.js";
+import { setExtras } from "./rules/extras.js";
+import { BodyRules } from "./rules/rules.js";
+import { Stepper, type Frame } from "./stepper.js";
 
 /** @internal */
 export interface Host {
   /** The built-in preset that describes the engine itself. */
   readonly preset: string;
   readonly afterScripts: boolean;
+  /** Whether a material can choose how it combines with another. */
+  readonly choosesCombine: boolean;
   readonly gravity: Vector & { set(x: number, y: number, z: number): unknown };
   destroyed(): boolean;
   /** Runs exactly one step, with its callbacks and events. */
   step(length: number): void;
   /** Draws the bodies `alpha` of the way through the latest step, where the engine can. */
   interpolate?(length: number, alpha: number): void;
+  /** Gives each of a body's shapes this material. */
+  setMaterial(body: object, material: Material): void;
 }
 
-const OPTIONS = ["gravity", "damping", "order", "onStep"];
+/** @internal */
+export interface Material {
+  friction: number;
+  restitution: number;
+  rollingFriction: number;
+}
 
-/** Who has hooked each engine's physics, and who advances each stepper. */
-const occupants = new WeakMap<object, Driver | Recorder>();
+const OPTIONS = ["bodies", "pacer", "gravity", "damping", "order", "onStep"];
+const CENTRE: Vector = { x: 0, y: 0, z: 0 };
 
 /** @internal */
-export class Driver implements Physics {
+export class Driver implements Physics, Occupant {
   readonly stepper: Stepper;
+  readonly clock: Clock;
+  /** The preset's rules for bodies, where the game has asked for them and the preset has any. */
+  readonly rules: BodyRules | undefined;
   frame: Frame | undefined;
   afterScripts = false;
   /** Forces go straight to the backend, since they are meant for the step that is about to run. */
   direct = false;
+  /** Runs in each frame as one of the game's scripts would. It gets no `dt` in a paused frame. */
+  script: ((dt: number | undefined) => void) | undefined;
+  /** These take the hooks off the engine's physics, unless it has been destroyed. */
   readonly undos: Undo[] = [];
-  readonly #world: object;
+  readonly endings: Undo[] = [];
   readonly #host: Host;
   readonly #hostRules: Stepper;
   readonly #options: Options;
-  readonly #bodies: Body[] = [];
-  readonly #places = new Map<object, number>();
-  readonly #scales = { time_scale: 1, physics_scale: 1 };
-  readonly #factors = { time_scale: 1, physics_scale: 1 };
+  readonly #bodies = new Roster<Body>();
   #active = true;
   #stepping = false;
   #revision = -1;
@@ -74,24 +65,19 @@ export class Driver implements Physics {
   #gravity: { ours: string; engine: [number, number, number] } | undefined;
 
   constructor(world: object, host: Host, preset: string | Stepper, options: Options) {
-    const occupant = occupants.get(world);
-    if (occupant instanceof Driver) {
-      throw new Error("a preset steps this engine already\n = help: call its `undo()` first");
-    }
     this.stepper = preset instanceof Stepper ? preset : Stepper.builtin(preset);
-    if (occupants.has(this.stepper)) {
-      throw new Error("this stepper steps another world already\n = help: pass its `clone()`");
-    }
-    const unknown = Object.keys(options).find((name) => !OPTIONS.includes(name));
-    if (unknown) {
-      throw new Error(`unknown option \`${unknown}\`\n = help: use ${OPTIONS.join(", ")}`);
-    }
-    occupant?.stop();
-    occupants.set(world, this).set(this.stepper, this);
-    this.#world = world;
+    checkOptions(options);
     this.#host = host;
     this.#hostRules = Stepper.builtin(host.preset);
     this.#options = options;
+    this.endings.push(occupy(world, this), () => this.clock.follow(1, 1));
+    this.clock = new Clock(this.stepper, options.pacer !== false);
+    if (options.bodies && this.stepper.hasBodyRules) {
+      const inHost = this.stepper.worldIn(this.#hostRules, host.choosesCombine);
+      this.rules = new BodyRules(inHost, host.gravity);
+    } else if (options.bodies) {
+      console.warn("substep: this preset has no rules for 3D bodies, so it gives stepping only");
+    }
     this.followPreset();
   }
 
@@ -106,12 +92,13 @@ export class Driver implements Physics {
         ? this.#host.afterScripts
         : stepper.parameter("physics_order") === "after-scripts";
     const lifetime =
-      stepper.parameter("force_lifetime") ?? this.#hostRules.parameter("force_lifetime");
+      this.#bodyRule("force_lifetime") ?? this.#hostRules.parameter("force_lifetime");
     this.#forcesLastUpdate = lifetime === "update";
     this.#interpolates = stepper.parameter("interpolation") !== "none";
-    this.#converts = damping !== false;
-    for (const body of this.#bodies) body.dampedFor = NaN;
-    const wanted = stepper.parameter("gravity");
+    this.#converts = damping !== false && !this.rules && stepper.hasBodyRules;
+    this.rules?.follow(stepper);
+    for (const body of this.#bodies.all) body.dampedFor = NaN;
+    const wanted = this.#bodyRule("gravity");
     if (gravity === false || typeof wanted !== "object" || String(wanted) === this.#gravity?.ours) {
       return;
     }
@@ -121,12 +108,14 @@ export class Driver implements Physics {
 
   /** Runs a frame of `dt` seconds, under the engine's own two scales. */
   advance(dt: number, timeScale: number, physicsScale: number): void {
-    const scales = this.#scales;
-    if (timeScale !== scales.time_scale) this.#scale("time_scale", timeScale);
-    if (physicsScale !== scales.physics_scale) this.#scale("physics_scale", physicsScale);
-    const factor = this.#factors.time_scale * this.#factors.physics_scale;
+    const { clock } = this;
+    clock.follow(timeScale, physicsScale);
     // A frame of no time would still run steps from a backlog.
-    if (factor > 0) this.#run(this.stepper.advance(dt * factor));
+    if (!(clock.factor > 0)) return;
+    const frame = this.stepper.advance(dt * clock.factor);
+    if (this.afterScripts) this.#runScript(frame);
+    this.#run(frame);
+    if (!this.afterScripts && this.#active) this.#runScript(frame);
   }
 
   step(dt: number): number {
@@ -138,46 +127,121 @@ export class Driver implements Physics {
     return this.#run(this.stepper.step(dt));
   }
 
-  applyDefaults(body: Body["component"]): void {
-    const linear = this.stepper.parameter("linear_damping");
-    const angular = this.stepper.parameter("angular_damping");
-    if (typeof linear === "number") body.linearDamping = linear;
-    if (typeof angular === "number") body.angularDamping = angular;
+  applyDefaults(body: object): void {
+    if (!this.stepper.hasBodyRules) return;
+    if (!this.rules || "linearDamping" in body) Object.assign(body, this.defaultDamping());
+    if (this.rules) this.#host.setMaterial(body, this.defaultMaterial());
+  }
+
+  /** That of a new body in the preset's engine. */
+  defaultDamping(): DynamicBody {
+    return {
+      linearDamping: this.#number("linear_damping"),
+      angularDamping: this.#number("angular_damping"),
+    };
+  }
+
+  /** That of a collider that has none in the preset's engine. */
+  defaultMaterial(): Material {
+    return {
+      friction: this.#number("friction"),
+      restitution: this.#number("restitution"),
+      rollingFriction: this.#number("rolling_friction"),
+    };
+  }
+
+  /** As a script's force and torque. */
+  push(body: DynamicBody, force: Vector, torque: Vector): void {
+    this.#bodies.get(body)?.push(force, torque, this.direct);
+  }
+
+  applyForce(body: DynamicBody, force: Vector, offset = CENTRE): void {
+    this.#pushable(body, force, offset)?.pushAt(force, offset, this.direct);
+  }
+
+  applyImpulse(body: DynamicBody, impulse: Vector, offset = CENTRE): void {
+    const rules = this.#requireRules("applyImpulse");
+    if (this.#pushable(body, impulse, offset)) rules.applyImpulse(body, impulse, offset);
+  }
+
+  configure(target: object, extras: Extras): void {
+    this.#requireRules("configure");
+    setExtras(target, extras);
   }
 
   undo(): void {
     if (!this.#active) return;
     this.#active = false;
-    occupants.delete(this.#world);
-    occupants.delete(this.stepper);
+    undoAll(this.endings);
     if (this.#host.destroyed()) return;
     undoAll(this.undos);
-    for (const body of this.#bodies.slice()) {
+    for (const body of this.#bodies.all.slice()) {
       body.applyForces();
       this.remove(body.component);
     }
+    this.rules?.removeAll();
     // Gravity that the game has set since is the game's.
     const gravity = this.#gravity;
     if (gravity?.ours === String(this.#hostGravity())) this.#host.gravity.set(...gravity.engine);
   }
 
+  leaveIfDestroyed(): void {
+    if (this.#host.destroyed()) this.undo();
+  }
+
   add(body: Body): void {
-    this.#places.set(body.component, this.#bodies.push(body) - 1);
+    this.#bodies.add(body);
   }
 
   remove(component: object): void {
-    const place = this.#places.get(component) ?? -1;
-    const body = this.#bodies[place];
-    const last = body && this.#bodies.pop();
-    if (!last) return;
-    if (last !== body) {
-      this.#bodies[place] = last;
-      this.#places.set(last.component, place);
-    }
-    this.#places.delete(component);
-    undoAll(body.undos);
+    const body = this.#bodies.remove(component);
+    if (body) undoAll(body.undos);
     if (this.#converts)
-      body.setDamping(body.component.linearDamping, body.component.angularDamping);
+      body?.setDamping(body.component.linearDamping, body.component.angularDamping);
+    this.rules?.remove(component);
+  }
+
+  /** Adapters call this just before the backend steps, once scripts can change no more. */
+  prepareBodies(length: number): void {
+    this.rules?.beforeStep(length);
+    if (!this.#converts) return;
+    for (const body of this.#bodies.all) {
+      if (body.dampedFor === length) continue;
+      body.setDamping(
+        this.stepper.dampingIn(this.#hostRules, body.component.linearDamping, length),
+        this.stepper.dampingIn(this.#hostRules, body.component.angularDamping, length),
+      );
+      body.dampedFor = length;
+    }
+  }
+
+  /** A 2D preset's rules for bodies do not apply to these engines' 3D ones. */
+  #bodyRule(name: string): ReturnType<Stepper["parameter"]> {
+    return this.stepper.hasBodyRules ? this.stepper.parameter(name) : undefined;
+  }
+
+  #number(parameter: string): number {
+    return this.stepper.parameter(parameter) as number;
+  }
+
+  #requireRules(method: string): BodyRules {
+    if (!this.#active) throw new Error(`the preset was undone, so \`${method}\` cannot act`);
+    if (this.rules) return this.rules;
+    throw new Error(
+      `\`${method}\` needs a preset's rules for bodies\n` +
+        " = help: pass `{ bodies: true }` to `applyPreset`, with a preset of a 3D engine",
+    );
+  }
+
+  /** There is none while the body is disabled, and then the engines ignore a push too. */
+  #pushable(body: DynamicBody, push: Vector, offset: Vector): Body | undefined {
+    if (typeof (body as Partial<DynamicBody> | undefined)?.linearDamping !== "number") {
+      throw new TypeError("the body must be a `DynamicCollider` or an entity's `rigidbody`");
+    }
+    if (!Number.isFinite(push.x + push.y + push.z + offset.x + offset.y + offset.z)) {
+      throw new TypeError("a push and its offset must each have a finite `x`, `y` and `z`");
+    }
+    return this.#bodies.get(body);
   }
 
   #hostGravity(): [number, number, number] {
@@ -185,11 +249,8 @@ export class Driver implements Physics {
     return [x, y, z];
   }
 
-  /** A scale goes to the preset's own setting for it, or else multiplies the frames. */
-  #scale(name: Exclude<Control, "paused">, scale: number): void {
-    this.#scales[name] = scale;
-    const routed = Number.isFinite(scale) && this.stepper.control(name, scale);
-    this.#factors[name] = routed ? 1 : Math.max(scale, 0);
+  #runScript(frame: Frame): void {
+    this.script?.(frame.paused ? undefined : frame.scriptDelta);
   }
 
   #run(frame: Frame): number {
@@ -205,7 +266,7 @@ export class Driver implements Physics {
     } finally {
       this.#stepping = this.direct = false;
     }
-    if (this.#forcesLastUpdate) for (const body of this.#bodies) body.clearForces();
+    if (this.#forcesLastUpdate) for (const body of this.#bodies.all) body.clearForces();
     if (this.#interpolates && this.#active && step > 0) this.#host.interpolate?.(step, alpha);
     return count;
   }
@@ -214,57 +275,20 @@ export class Driver implements Physics {
     this.direct = true;
     this.#options.onStep?.(length);
     this.direct = false;
-    for (const body of this.#bodies) {
+    for (const body of this.#bodies.all) {
       body.applyForces();
       if (!this.#forcesLastUpdate) body.clearForces();
     }
     if (this.#active) this.#host.step(length);
   }
-
-  /** Adapters call this just before the backend steps, once scripts can change no more. */
-  convertDamping(length: number): void {
-    if (!this.#converts) return;
-    for (const body of this.#bodies) {
-      if (body.dampedFor === length) continue;
-      body.setDamping(
-        this.stepper.dampingIn(this.#hostRules, body.component.linearDamping, length),
-        this.stepper.dampingIn(this.#hostRules, body.component.angularDamping, length),
-      );
-      body.dampedFor = length;
-    }
-  }
 }
 
-/**
- * Records the preset that steps `world`, or else the engine's own stepping through the hooks that
- * `watch` sets. Those report the engine's settings to `note`, which logs what differs.
- *
- * @internal
- */
-export function recordWorld(
-  world: object,
-  preset: string,
-  settings: Settings,
-  watch: (recorder: Recorder, note: (name: string, value: number) => void) => Undo[],
-): Recorder {
-  const occupant = occupants.get(world);
-  if (occupant instanceof Driver) {
-    const recorder = occupant.stepper.record();
-    occupant.undos.push(() => recorder.stop());
-    return recorder;
+function checkOptions(options: Options): void {
+  refuseUnknown("option", options, OPTIONS);
+  if (options.bodies && options.damping === false) {
+    throw new Error("`bodies` carries damping over too\n = help: leave out `damping: false`");
   }
-  occupant?.stop();
-  const recorder = new Recorder();
-  const known = { ...settings };
-  const undos = watch(recorder, (name, value) => {
-    if (Object.is(known[name], value)) return;
-    known[name] = value;
-    recorder.event({ set: { [name]: value } });
-  });
-  occupants.set(world, recorder);
-  recorder.start(preset, settings, () => {
-    occupants.delete(world);
-    undoAll(undos);
-  });
-  return recorder;
+  if (options.pacer && !options.bodies) {
+    throw new Error("`pacer` is a part of `bodies`\n = help: add `bodies: true`");
+  }
 }

@@ -8,4 +8,5 @@ export {
   type Settings,
   type Value,
 } from "./stepper.js";
-export type { Options, Physics } from "./driver.js";
+export type { Level, LoadedScene, LoadOptions } from "./level/types.js";
+export type { DynamicBody, Extras, Options, Physics, Vector } from "./physics.js";

@@ -60,3 +60,13 @@ export function hook<K extends string, T extends Record<K, (...args: never[]) =>
 export function undoAll(undos: Undo[]): void {
   for (const undo of undos.splice(0).reverse()) undo();
 }
+
+/**
+ * Throws if `given` has a key that is not `known`, as a misspelt one would do nothing.
+ *
+ * @internal
+ */
+export function refuseUnknown(what: string, given: object, known: string[]): void {
+  const unknown = Object.keys(given).find((name) => !known.includes(name));
+  if (unknown) throw new Error(`unknown ${what} \`${unknown}\`\n = help: use ${known.join(", ")}`);
+}

@@ -1,4 +1,4 @@
-import { Handle, preset_name } from "../build/bindings.js";
+import { Handle, preset_name, World } from "../build/bindings.js";
 import { memory } from "./init.js";
 import { Recorder } from "./recorder.js";
 
@@ -72,6 +72,8 @@ export class Stepper {
   readonly #handle: Handle;
   readonly #frame = new LatestFrame();
   #view: FrameView;
+  /** The factors of {@link scaleBy} that are not 1. */
+  readonly #outerScales = new Map<string, number>();
   #paused = false;
   #recorder: Recorder | undefined;
 
@@ -190,7 +192,52 @@ export class Stepper {
     const recorder = new Recorder();
     recorder.start(this.preset, Object.fromEntries(changed), () => (this.#recorder = undefined));
     if (this.#paused && !("paused" in defaults)) recorder.event({ set: { paused: true } });
-    return (this.#recorder = recorder);
+    this.#recorder = recorder;
+    this.#outerScales.forEach((_, name) => this.#logScale(name));
+    return recorder;
+  }
+
+  /** @internal Whether the preset has rules for 3D bodies. */
+  get hasBodyRules(): boolean {
+    return this.#handle.has_body_rules();
+  }
+
+  /** @internal The duration of each frame of the latest {@link refresh}. */
+  get pacedFrameTime(): number {
+    return this.#handle.paced_frame_time();
+  }
+
+  /** @internal The number of frames that the preset's pacer runs on a refresh of the display. */
+  refresh(dt: number): number {
+    return this.#handle.refresh(dt);
+  }
+
+  /** @internal What {@link advance} would give as `scriptDelta`. */
+  scriptDelta(dt: number): number {
+    return this.#handle.script_delta(dt);
+  }
+
+  /**
+   * @internal Multiplies the preset's own scale by that of the engine which it runs in. The
+   * settings and clones do not show it. False where the preset has no setting that fits.
+   */
+  scaleBy(name: Exclude<Control, "paused">, factor: number): boolean {
+    const earlier = this.#outerScales.get(name) ?? 1;
+    const taken = this.#handle.scale_by(name, factor);
+    if (taken && factor !== 1) this.#outerScales.set(name, factor);
+    else this.#outerScales.delete(name);
+    if (earlier !== (taken ? factor : 1)) this.#logScale(name);
+    return taken;
+  }
+
+  /** @internal This preset's rules for bodies, inside the engine that `host` describes. */
+  worldIn(host: Stepper, choosesCombine: boolean): World {
+    return new World(this.#handle, host.#handle, choosesCombine);
+  }
+
+  /** @internal Gives `world` the present rules. True if they differ from those that it had. */
+  updateWorld(world: World): boolean {
+    return world.follow(this.#handle);
   }
 
   /** @internal The number with which `host`'s engine damps a step as this one does with `damping`. */
@@ -202,6 +249,14 @@ export class Stepper {
     this.revision++;
     if ("paused" in settings) this.#paused = settings.paused === true;
     this.#recorder?.event({ set: settings });
+    this.#outerScales.forEach((_, name) => this.#logScale(name));
+  }
+
+  /** A replay has no engine around it, so it gets the product of the two scales. */
+  #logScale(name: string): void {
+    if (!this.#recorder) return;
+    const product = (this.#handle.own_scale(name) ?? 1) * (this.#outerScales.get(name) ?? 1);
+    this.#recorder.event({ set: { [name]: product } });
   }
 
   #settings(defaults: boolean): Settings {

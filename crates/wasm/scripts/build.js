@@ -32,7 +32,10 @@ function buildModule() {
   const { target_directory } = JSON.parse(run("cargo metadata --no-deps --format-version 1"));
   const module = join(target_directory, "wasm32-unknown-unknown/wasm/substep_wasm.wasm");
   run("cargo run --locked --quiet --features bindings --bin bindings", [module, "build"]);
-  run("wasm-opt build/bindings_bg.wasm -o dist/substep.wasm -Os --strip-debug");
+  // More inlining and merging would make the file smaller, but its gzip 5 kB larger.
+  run(`wasm-opt build/bindings_bg.wasm -o dist/substep.wasm -Oz --strip-debug --strip-producers
+       --skip-pass=merge-similar-functions --one-caller-inline-max-function-size 60
+       --reorder-functions-by-name`);
 }
 
 rmSync("dist", { recursive: true, force: true });

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PACKAGE, REPOSITORY } from "./support/data.js";
@@ -21,11 +22,19 @@ function gameFor(code) {
   };
 }
 
+/** Node imports no JSON in this form, and Galacean must wait for the globals that it needs. */
+function withoutBundler(code) {
+  const level = readFileSync(join(REPOSITORY, "examples/vite-marbles/level.json"), "utf8");
+  return code
+    .replace('import level from "./level.json";', () => `const level = ${level};`)
+    .replace(/import \* as galacean from .*/, "const galacean = game.constructor.module;");
+}
+
 for (const file of ["crates/wasm/README.md", "docs/javascript.md"]) {
   examples(join(REPOSITORY, file), "js").forEach(({ code, prints }, index) => {
     test(`example ${index + 1} of ${file} prints what it says`, () => {
       const { before, after } = gameFor(code);
-      const input = [before, code, after].join("\n");
+      const input = [before, withoutBundler(code), after].join("\n");
       const options = { cwd: PACKAGE, input, encoding: "utf8" };
       const output = execFileSync(process.execPath, ["--input-type=module"], options);
       const lines = output.replace(/^Galacean Engine Version.*\n/, "").split("\n");

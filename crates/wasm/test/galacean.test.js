@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { init } from "substep";
+import { init, Stepper } from "substep";
 import { applyPreset } from "substep/galacean";
 import { testAdapter } from "./support/adapter-tests.js";
+import { testBodies } from "./support/body-tests.js";
 import { recordings } from "./support/data.js";
 import { createEngine, galacean, Game } from "./support/galacean.js";
 import { applyRecorded, assertNear, largestGap } from "./support/play.js";
+import { testScalesAndTeardown } from "./support/scale-tests.js";
 
 await init();
 
@@ -15,6 +17,8 @@ const current = testAdapter(Game, {
   timeScale: [1, 1, 0, 0.25, 3, -1],
   paused: [true, false, false, false],
 });
+testScalesAndTeardown(Game, current);
+testBodies(Game, current);
 
 for (const trajectory of recordings("trajectories/galacean-physx")) {
   test(`without a preset, PhysX follows ${trajectory.name}`, () => {
@@ -64,6 +68,53 @@ test("each scene has its own preset", () => {
   const physics = applyPreset(second, "cocos");
   assert.equal(game.frame(0.11).length, 6);
   assert.equal(physics.frame.steps, 1);
+});
+
+test("a step that the game sets under a preset holds after the undo", () => {
+  const game = current();
+  const physics = applyPreset(game.world, "unity");
+  game.set({ fixedTimeStep: 0.01 });
+  assert.deepEqual(game.frame(0.021), [0.02]);
+  physics.undo();
+  assert.equal(game.world.physics.fixedTimeStep, 0.01);
+});
+
+test("the pacer passes to the next scene's preset, and goes with the last", () => {
+  const game = current();
+  const framesInASecond = () => {
+    const before = game.engine.time.frameCount;
+    for (let refresh = 0; refresh < 120; refresh++) game.refresh(1 / 120);
+    return game.engine.time.frameCount - before;
+  };
+  const next = new galacean.Scene(game.engine);
+  applyPreset(game.world, "cocos", { bodies: true });
+  applyPreset(next, Stepper.builtin("cocos").set({ frameRate: 30 }), { bodies: true });
+  assert.equal(framesInASecond(), 60);
+  game.engine.sceneManager.activeScene = next;
+  game.world.destroy();
+  assert.equal(framesInASecond(), 30);
+  next.destroy();
+  assert.equal(framesInASecond(), 120);
+});
+
+test("an entity's scale counts for a body's inertia, and a shape may come later", () => {
+  const game = current();
+  const physics = applyPreset(game.world, "cocos", { bodies: true });
+  const { entity, component, spin } = game.addBody({ gravity: false });
+  entity.transform.setScale(2, 2, 2);
+  component.angularDamping = 0;
+  const spinFromAKick = () => {
+    game.frame(0.02);
+    const before = spin()[2];
+    physics.applyImpulse(component, { x: 0, y: 1, z: 0 }, { x: 1, y: 0, z: 0 });
+    return ((spin()[2] - before) * Math.PI) / 180;
+  };
+  // A ball of 1 m radius has 2/5 m, and a cube of 2 m has 2/3 m.
+  assertNear(spinFromAKick(), 2.5, 1e-4);
+  component.clearShapes();
+  component.addShape(new galacean.BoxColliderShape());
+  entity.transform.setScale(2, 2, 2);
+  assertNear(spinFromAKick(), 1.5, 1e-4);
 });
 
 test("names the internal that a version lacks", () => {

@@ -3,9 +3,11 @@ import { test } from "node:test";
 import { init, Stepper } from "substep";
 import { applyPreset, record } from "substep/playcanvas";
 import { testAdapter } from "./support/adapter-tests.js";
+import { testBodies } from "./support/body-tests.js";
 import { recordings } from "./support/data.js";
 import { applyRecorded, assertNear, assertReproduces, largestGap } from "./support/play.js";
 import { createApp, Game } from "./support/playcanvas.js";
+import { testScalesAndTeardown } from "./support/scale-tests.js";
 
 await init();
 
@@ -16,6 +18,8 @@ const current = testAdapter(Game, {
   "rigidbody.fixedTimeStep": [1 / 60, 1 / 50, 1 / 240, 0.0166667],
   "rigidbody.maxSubSteps": [10, 10, 0, 1, 3],
 });
+testScalesAndTeardown(Game, current);
+testBodies(Game, current);
 
 for (const [folder, key] of [
   ["cocos-bullet", "position"],
@@ -90,6 +94,31 @@ test("records manual steps, and frames that bypass the clamp through app.update"
   assert.deepEqual(file.steps, [6, 9, 6]);
   assert.ok(file.events.some(({ frame, step, ran }) => frame === 0 && step === 0.04 && ran === 2));
   assertReproduces(Stepper.builtin("playcanvas"), file);
+});
+
+test("a new mass or type, and a preset that came before the start, keep the rules", async () => {
+  const app = createApp();
+  applyPreset(app, "cocos", { bodies: true }).stepper.set({ backend: "cannon" });
+  const game = await Game.create(app);
+  const { component, position, velocity } = game.addBody({ gravity: false });
+  component.type = "static";
+  component.type = "dynamic";
+  Object.assign(component, { mass: 3, linearDamping: 0.9 });
+  component.applyImpulse(30, 0, 0);
+  game.frame(0.02);
+  // cannon moves a body first, and damps it then.
+  assertNear(position()[0], 10 / 60, 1e-6);
+  assertNear(velocity()[0], 10 * 0.1 ** (1 / 60), 1e-5);
+  game.destroy();
+});
+
+test("refuses bodies on an Ammo that has no callback for a step", (t) => {
+  const { prototype } = globalThis.Ammo.btDiscreteDynamicsWorld;
+  const own = prototype.setInternalTickCallback;
+  t.after(() => (prototype.setInternalTickCallback = own));
+  prototype.setInternalTickCallback = undefined;
+  const apply = () => applyPreset(current().world, "cocos", { bodies: true });
+  assert.throws(apply, /cannot drive this engine: .*setInternalTickCallback/);
 });
 
 test("names the internal that a version lacks", () => {

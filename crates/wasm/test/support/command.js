@@ -3,8 +3,9 @@
 import { execFileSync } from "node:child_process";
 import { REPOSITORY } from "./data.js";
 
-/** Builds it as the Rust tests do, so that their work is reused. Returns its path. */
+/** The path in SUBSTEP, or else that of a build as the Rust tests make it, which reuses their work. */
 export function buildCommand() {
+  if (process.env.SUBSTEP) return process.env.SUBSTEP;
   const flags = ["build", "--quiet", "--workspace", "--all-targets", "--message-format=json"];
   const options = { cwd: REPOSITORY, encoding: "utf8", maxBuffer: Infinity };
   const built = execFileSync("cargo", flags, options).trim().split("\n").map(JSON.parse);

@@ -8,6 +8,8 @@ import { Canvas, display, installBrowserGlobals } from "./browser-globals.js";
 import { createBackend } from "./physx/backend.js";
 
 const PHYSX = "@cocos/physx/builds/physx.release.wasm";
+const RADIANS = Math.PI / 180;
+const array = ({ x, y, z }) => [x, y, z];
 
 installBrowserGlobals();
 const require = createRequire(import.meta.url);
@@ -30,6 +32,7 @@ export function createEngine(physics) {
 export class Game {
   static preset = "galacean";
   static adapter = adapter;
+  static module = galacean;
   /** A step's length as the engine counts it. */
   static narrow = (length) => length;
 
@@ -52,7 +55,7 @@ export class Game {
       update(length);
     };
     this.#script(this.world.createRootEntity(), {
-      onUpdate: () => this.onUpdate(),
+      onUpdate: (dt) => this.onUpdate(dt),
       onPhysicsUpdate: () => this.onPhysicsUpdate(),
     });
     engine.run();
@@ -67,6 +70,12 @@ export class Game {
     display.now = dt * 1000;
     display.pending?.();
     return this.steps;
+  }
+
+  /** Runs the engine's loop once, `dt` after the last time, on a clock that goes on. */
+  refresh(dt) {
+    display.now += dt * 1000;
+    display.pending?.();
   }
 
   /** Changes the engine's own settings, by their names in its preset. */
@@ -97,7 +106,6 @@ export class Game {
     const { entity, collider } = this.#collider(DynamicCollider, shape, position);
     Object.assign(collider, { mass, useGravity: gravity, sleepThreshold: 0 });
     if (velocity) collider.linearVelocity = new Vector3(...velocity);
-    const array = ({ x, y, z }) => [x, y, z];
     return {
       entity,
       component: collider,
@@ -111,6 +119,47 @@ export class Game {
       enable: (enabled) => void (entity.isActive = enabled),
       onContact: (callback) =>
         this.#script(entity, { onCollisionEnter: callback, onCollisionStay: callback }),
+    };
+  }
+
+  /** The pose and the velocities of an entity's body, under the names that `substep run` writes. */
+  stateOf(entity) {
+    const { worldPosition, worldRotationQuaternion } = entity.transform;
+    const collider = entity.getComponent(DynamicCollider);
+    const { x, y, z, w } = worldRotationQuaternion;
+    const still = new Vector3();
+    return {
+      position: array(worldPosition),
+      velocity: array(collider?.linearVelocity ?? still),
+      rotation: [x, y, z, w],
+      angular_velocity: array(collider?.angularVelocity ?? still).map((part) => part * RADIANS),
+    };
+  }
+
+  /** Calls `callback` with the other entity and the points of each contact of `entity`. */
+  readContacts(entity, callback = () => {}) {
+    const points = [];
+    const read = (collision) => {
+      points.length = collision.getContacts(points);
+      callback(collision.shape.collider.entity, points);
+    };
+    this.#script(entity, { onCollisionEnter: read, onCollisionStay: read });
+  }
+
+  onTrigger(entity, callback) {
+    this.#script(entity, { onTriggerEnter: callback });
+  }
+
+  /** What a script can do to the body of an entity. */
+  controls(entity) {
+    const component = entity.getComponent(DynamicCollider) ?? entity.getComponent(StaticCollider);
+    return {
+      component,
+      setVelocity: (velocity) => void (component.linearVelocity = new Vector3(...velocity)),
+      teleport: (position) => entity.transform.setPosition(...position),
+      setFriction: (friction) => void (component.shapes[0].material.dynamicFriction = friction),
+      friction: () => component.shapes[0].material.dynamicFriction,
+      isAsleep: () => component.isSleeping(),
     };
   }
 

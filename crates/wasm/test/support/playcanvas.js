@@ -16,6 +16,7 @@ compileFunction(source, Object.keys(scope))(...Object.values(scope));
 globalThis.Ammo = ammo.exports;
 
 const NEVER_SLEEP = 4;
+const array = (vector) => [vector.x(), vector.y(), vector.z()];
 
 export function createApp() {
   const canvas = Object.assign(new Canvas(), { id: "game" });
@@ -27,6 +28,7 @@ export function createApp() {
 export class Game {
   static preset = "playcanvas";
   static adapter = adapter;
+  static module = pc;
   /** A step's length as the engine counts it. */
   static narrow = Math.fround;
 
@@ -55,11 +57,11 @@ export class Game {
       this.steps.push(length);
       onContactsEnd();
     };
-    const onUpdate = () => this.onUpdate();
+    const onUpdate = (dt) => this.onUpdate(dt);
     class Script extends pc.Script {
       static scriptName = "game";
-      update() {
-        onUpdate();
+      update(dt) {
+        onUpdate(dt);
       }
     }
     this.#entity([0, 0, 0]).addComponent("script").create(Script);
@@ -73,6 +75,12 @@ export class Game {
     this.world._time = dt > 0 ? -now : now;
     this.world.tick(now);
     return this.steps;
+  }
+
+  /** Runs the engine's loop once, `dt` after the last time, on a clock that goes on. */
+  refresh(dt) {
+    this.world._time ||= 1;
+    this.world.tick(this.world._time + dt * 1000);
   }
 
   /** Changes the engine's own settings, by their names in its preset. */
@@ -102,10 +110,7 @@ export class Game {
     return {
       entity,
       component,
-      position() {
-        const origin = component.body.getWorldTransform().getOrigin();
-        return [origin.x(), origin.y(), origin.z()];
-      },
+      position: () => this.stateOf(entity).position,
       shown: () => entity.getPosition().toArray(),
       velocity: () => component.linearVelocity.toArray(),
       spin: () => component.angularVelocity.toArray(),
@@ -114,6 +119,44 @@ export class Game {
       impulse: (impulse) => component.applyImpulse(...impulse),
       enable: (enabled) => void (entity.enabled = enabled),
       onContact: (callback) => component.on("contact", callback),
+    };
+  }
+
+  /** The pose and the velocities of an entity's body, under the names that `substep run` writes. */
+  stateOf(entity) {
+    const body = entity.rigidbody?.body;
+    if (!body) {
+      const [position, rotation] = [entity.getPosition().toArray(), entity.getRotation().toArray()];
+      return { position, velocity: [0, 0, 0], rotation, angular_velocity: [0, 0, 0] };
+    }
+    // The entity may be drawn between two steps.
+    const rotation = body.getWorldTransform().getRotation();
+    return {
+      position: array(body.getWorldTransform().getOrigin()),
+      velocity: array(body.getLinearVelocity()),
+      rotation: [...array(rotation), rotation.w()],
+      angular_velocity: array(body.getAngularVelocity()),
+    };
+  }
+
+  /** Calls `callback` with the other entity and the points of each contact of `entity`. */
+  readContacts(entity, callback = () => {}) {
+    entity.collision.on("contact", ({ other, contacts }) => callback(other, contacts));
+  }
+
+  onTrigger(entity, callback) {
+    entity.collision.on("triggerenter", callback);
+  }
+
+  /** What a script can do to the body of an entity. */
+  controls({ rigidbody: component }) {
+    return {
+      component,
+      setVelocity: (velocity) => void (component.linearVelocity = new pc.Vec3(velocity)),
+      teleport: (position) => component.teleport(...position),
+      setFriction: (friction) => void (component.friction = friction),
+      friction: () => component.friction,
+      isAsleep: () => !component.isActive(),
     };
   }
 

@@ -1,17 +1,24 @@
 // package.test.js checks the types of this file against the installed package.
 
-import type { Scene } from "@galacean/engine";
+import * as engine from "@galacean/engine";
 import type { Application } from "playcanvas";
-import { Stepper, type Frame, type Physics, type Recording } from "substep";
+import { Stepper, type Frame, type Level, type Physics, type Recording } from "substep";
 import * as galacean from "substep/galacean";
 import * as playcanvas from "substep/playcanvas";
 
-declare const scene: Scene;
+declare const scene: engine.Scene;
+declare const level: Level;
 declare const app: Application;
 
 const stepper = Stepper.builtin("cocos").set({ maxSubSteps: 3, gravity: [0, -20, 0] });
 export const frame: Frame = stepper.advance(0.016);
 export const physics: Physics = galacean.applyPreset(scene, stepper, { damping: false });
+export const marble = galacean.loadScene(scene, level, engine, { draw: true }).entities.red
+  ?.transform;
+physics.applyImpulse(
+  new engine.Entity(scene.engine).addComponent(engine.DynamicCollider),
+  new engine.Vector3(),
+);
 export const recording: Recording = playcanvas.record(app).toJSON();
 
 // @ts-expect-error A duration is a number.

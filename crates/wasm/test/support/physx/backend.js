@@ -3,7 +3,7 @@
 // contact offset or a hinge's limits, so those keep their defaults.
 
 import { DynamicCollider, Material, Shape, StaticCollider } from "./colliders.js";
-import { FixedJoint, HingeJoint } from "./joints.js";
+import { FixedJoint, HingeJoint, SpringJoint } from "./joints.js";
 import { Scene } from "./scene.js";
 
 /** `load` is the function that `physx.release.wasm.js` of `@cocos/physx` defines. */
@@ -40,6 +40,7 @@ export async function createBackend(load, wasmBinary) {
     createPlaneColliderShape: (id, material) => new Shape(shared, id, material, "plane", {}),
     createFixedJoint: (collider) => new FixedJoint(shared, collider),
     createHingeJoint: (collider) => new HingeJoint(shared, collider),
+    createSpringJoint: (collider) => new SpringJoint(shared, collider),
     getColliderLayerCollision: (a, b) => (shared.masks[a] & (1 << b)) !== 0,
     setColliderLayerCollision(a, b, meet) {
       for (const [layer, bit] of [

@@ -6,7 +6,7 @@ const RADIANS = Math.PI / 180;
 const COMBINE_MODES = ["eAVERAGE", "eMIN", "eMULTIPLY", "eMAX"];
 /** The filter's bits that ask for trigger events, contact events and contact points. */
 const REPORT_ALL = 8 | 16 | 32;
-const [SIMULATED, QUERIED, TRIGGER] = [1, 2, 4];
+const [SIMULATED, QUERIED] = [1, 2];
 /** PhysX lays capsules along x, and a plane's normal too. These turn that to x, y and z. */
 const FROM_X = [
   new Quaternion(0, 0, 0, 1),
@@ -246,6 +246,10 @@ export class DynamicCollider extends Collider {
   }
 
   setMaxAngularVelocity() {}
+
+  setCollisionDetectionMode(mode) {
+    this.actor.setRigidBodyFlag(this.shared.px.PxRigidBodyFlag.eENABLE_CCD, mode === 1);
+  }
 
   setSleepThreshold(energy) {
     this.actor.setSleepThreshold(energy);

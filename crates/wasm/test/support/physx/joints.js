@@ -3,6 +3,7 @@
 import { Quaternion, Vector3 } from "@galacean/engine-math";
 
 const X = new Vector3(1, 0, 0);
+const BOTH_LIMITS_AND_SPRING = 2 | 4 | 8;
 
 class Joint {
   #actor;
@@ -72,6 +73,14 @@ export class HingeJoint extends Joint {
     super(shared, shared.px.PxRevoluteJointCreate, collider);
   }
 
+  getAngle() {
+    return (this.native.getAngle() * 180) / Math.PI;
+  }
+
+  getVelocity() {
+    return this.native.getVelocity();
+  }
+
   setHingeJointFlag(flag, value) {
     this.native.setRevoluteJointFlag(flag, value);
   }
@@ -89,4 +98,31 @@ export class HingeJoint extends Joint {
   }
 
   setHardLimit() {}
+}
+
+export class SpringJoint extends Joint {
+  constructor(shared, collider) {
+    super(shared, shared.px.PxDistanceJointCreate, collider);
+    this.native.setDistanceJointFlags(BOTH_LIMITS_AND_SPRING);
+  }
+
+  setMinDistance(distance) {
+    this.native.setMinDistance(distance);
+  }
+
+  setMaxDistance(distance) {
+    this.native.setMaxDistance(distance);
+  }
+
+  setTolerance(distance) {
+    this.native.setTolerance(distance);
+  }
+
+  setStiffness(stiffness) {
+    this.native.setStiffness(stiffness);
+  }
+
+  setDamping(damping) {
+    this.native.setDamping(damping);
+  }
 }

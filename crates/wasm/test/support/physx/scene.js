@@ -17,7 +17,7 @@ export class Scene {
     ] = callbacks;
     const idOf = (shape) => shapeIds.get(shape.$$.ptr);
     const contact = (name) => (a, b, contactCount, points, offset) => {
-      const list = { size: () => contactCount, get: (index) => copyOf(points.get(offset + index)) };
+      const list = { size: () => contactCount, get: (index) => points.get(offset + index) };
       this[name]({ shape0Id: idOf(a), shape1Id: idOf(b), contactCount, getContacts: () => list });
     };
     const trigger = (next) => (a, b) =>
@@ -60,11 +60,4 @@ export class Scene {
   destroy() {
     this.#native.release();
   }
-}
-
-/** A point of this build is a handle, which must be freed. */
-function copyOf(point) {
-  const { position, normal, impulse, separation } = point;
-  point.delete();
-  return { position, normal, impulse, separation };
 }

@@ -1,0 +1,52 @@
+import type { Stepper } from "./stepper.js";
+
+/**
+ * Turns an engine's time into a preset's frames. The engine's own scales act on top of the
+ * preset's: through its setting for such a scale, or else as a factor on each frame's duration.
+ *
+ * @internal
+ */
+export class Clock {
+  /** The duration of each frame that the latest {@link refresh} brought. */
+  frameTime = NaN;
+  readonly #stepper: Stepper;
+  readonly #paced: boolean;
+  readonly #time = { control: "time_scale" as const, scale: 1, factor: 1 };
+  readonly #physics = { control: "physics_scale" as const, scale: 1, factor: 1 };
+  #revision = -1;
+
+  constructor(stepper: Stepper, paced: boolean) {
+    this.#stepper = stepper;
+    this.#paced = paced;
+  }
+
+  /** What a frame's duration is multiplied by before the stepper counts it. */
+  get factor(): number {
+    return this.#time.factor * this.#physics.factor;
+  }
+
+  /** The number of frames to run on a refresh of the display, `dt` after the one before. */
+  refresh(dt: number): number {
+    const frames = this.#paced ? this.#stepper.refresh(dt) : 1;
+    this.frameTime = this.#paced ? this.#stepper.pacedFrameTime : dt;
+    return frames;
+  }
+
+  /** Takes up the engine's two scales. */
+  follow(timeScale: number, physicsScale: number): void {
+    const unchanged = timeScale === this.#time.scale && physicsScale === this.#physics.scale;
+    // After a change of settings, the preset may refuse a scale that it took before.
+    if (unchanged && this.#revision === this.#stepper.revision) return;
+    this.#time.scale = timeScale;
+    this.#physics.scale = physicsScale;
+    for (const part of [this.#time, this.#physics]) {
+      part.factor = this.#stepper.scaleBy(part.control, part.scale) ? 1 : Math.max(part.scale, 0);
+    }
+    this.#revision = this.#stepper.revision;
+  }
+
+  /** The duration that the preset's engine would give its scripts in a frame of `dt` seconds. */
+  scriptDelta(dt: number): number {
+    return this.#stepper.scriptDelta(dt * this.#time.factor);
+  }
+}

@@ -1,0 +1,215 @@
+import type { Quaternion, Vector3 } from "@galacean/engine";
+import { hook } from "../internals.js";
+import type { Vector } from "../physics.js";
+import { extrasOf } from "../rules/extras.js";
+import { ADOPTED, BODY, KIND, ROW, SHAPE } from "../rules/layout.js";
+import { RuledBody } from "../rules/ruled-body.js";
+import { putRotation, putVector, type Numbers } from "../rules/table.js";
+import { add } from "../vector.js";
+import type { Collider, NativeCollider, Shape } from "./internals.js";
+import { describeShape, StandInMaterials } from "./shapes.js";
+
+const RADIANS = Math.PI / 180;
+/** Galacean's default for `maxAngularVelocity`, in degrees. The preset's cap takes its place. */
+const DEFAULT_SPIN_CAP = 18000 / Math.PI;
+const NO_SPIN_CAP = 1e9;
+/** The bit of `constraints` for the first axis of each kind. */
+const [FREEZE_POSITION, FREEZE_ROTATION] = [1, 8];
+const DISCRETE = 0;
+const MOTION_SETTERS = [
+  "setLinearVelocity",
+  "setAngularVelocity",
+  "setIsKinematic",
+  "sleep",
+] as const;
+
+/** @internal */
+export class RuledCollider extends RuledBody {
+  readonly component: Collider;
+  readonly #native: NativeCollider;
+  readonly #moves: boolean;
+  readonly #materials = new StandInMaterials();
+  readonly #teleport: NativeCollider["setWorldTransform"];
+  // The backend's calls take the engine's own classes.
+  readonly #vector: Vector3;
+  readonly #rotation: Quaternion;
+  /** Reading the entity's scale after each step would make the engine compute its matrix. */
+  readonly #scale: Vector3;
+  /** The row that we wrote last. Until a script changes the body, it spares three slow reads. */
+  readonly #written = new Float64Array(ROW.force);
+  #isAsWritten = false;
+
+  constructor(collider: Collider) {
+    super();
+    const native = collider._nativeCollider;
+    const { transform } = collider.entity;
+    this.component = collider;
+    this.#native = native;
+    this.#moves = collider.applyForce !== undefined;
+    this.#teleport = native.setWorldTransform.bind(native);
+    this.#vector = transform.position.clone();
+    this.#rotation = transform.rotationQuaternion.clone();
+    this.#scale = transform.lossyWorldScale.clone();
+    this.undos.push(
+      hook(collider, "_handleShapesChanged", (original) => (change) => {
+        this.stale = true;
+        original(change);
+      }),
+      // The engine calls this before a step in which a script has moved the entity.
+      hook(native, "setWorldTransform", (original) => (position, rotation) => {
+        this.#isAsWritten = false;
+        this.#scale.copyFrom(transform.lossyWorldScale);
+        // Only a body that travels to its new pose carries what stands on it.
+        const travels = this.kind === KIND.kinematic && this.seenIn >= 0;
+        if (travels) native.move(position, this.#rotation.copyFrom(rotation).normalize());
+        else original(position, rotation);
+      }),
+    );
+    if (!this.#moves) return;
+    if (collider.maxAngularVelocity === DEFAULT_SPIN_CAP) native.setMaxAngularVelocity(NO_SPIN_CAP);
+    this.undos.push(
+      hook(native, "addForce", () => (force) => add(this.force, force)),
+      hook(native, "addTorque", () => (torque) => add(this.torque, torque)),
+      ...MOTION_SETTERS.map((name) =>
+        hook(native, name, (original) => (value: never) => {
+          this.#isAsWritten = false;
+          original(value);
+        }),
+      ),
+    );
+  }
+
+  get kind(): number {
+    if (!this.#moves) return KIND.fixed;
+    return this.component.isKinematic ? KIND.kinematic : KIND.dynamic;
+  }
+
+  /** The index of `shape` among those that {@link describe} writes. */
+  indexOf(shape: Shape): number {
+    let index = 0;
+    for (const other of this.component.shapes) {
+      if (other === shape) break;
+      if (!other.isTrigger) index++;
+    }
+    return index;
+  }
+
+  describe(out: Numbers): number {
+    const collider = this.component;
+    const data = out.reserve(BODY.size + collider.shapes.length * SHAPE.size);
+    data.fill(0, 0, BODY.size);
+    data[BODY.kind] = this.kind;
+    if (this.#moves) this.#describeMotion(data);
+    let length: number = BODY.size;
+    for (const shape of collider.shapes) {
+      if (shape.isTrigger) continue;
+      describeShape(shape, collider, this.#scale, this.#rotation, data, length);
+      length += SHAPE.size;
+    }
+    this.stale ||= this.#materials.wereReplaced();
+    return length;
+  }
+
+  adopt(numbers: Float64Array): void {
+    const collider = this.component;
+    const solid = collider.shapes.filter((shape) => !shape.isTrigger);
+    this.#materials.give(solid, numbers);
+    if (!this.#moves) return;
+    const native = this.#native;
+    native.setLinearDamping(0);
+    native.setAngularDamping(0);
+    native.setSleepThreshold(0);
+    if (collider.automaticCenterOfMass) native.setCenterOfMass(this.#at(numbers, ADOPTED.centre));
+    if (collider.automaticInertiaTensor)
+      native.setInertiaTensor(this.#at(numbers, ADOPTED.inertia));
+  }
+
+  release(force: Vector | undefined, torque: Vector | undefined): void {
+    this.#materials.give([], new Float64Array());
+    if (!this.#moves) return;
+    const collider = this.component;
+    const native = this.#native;
+    native.setLinearDamping(collider.linearDamping);
+    native.setAngularDamping(collider.angularDamping);
+    native.setSleepThreshold(collider.sleepThreshold);
+    native.setMaxAngularVelocity(collider.maxAngularVelocity);
+    collider._setMassAndUpdateInertia();
+    if (force) native.addForce(force);
+    if (torque) native.addTorque(torque);
+  }
+
+  override readState(rows: Float64Array, at: number): void {
+    if (!this.#isAsWritten) return super.readState(rows, at);
+    for (let column = ROW.position; column < ROW.force; column++)
+      rows[at + column] = this.#written[column]!;
+    this.#isAsWritten = false;
+  }
+
+  readPose(rows: Float64Array, at: number): void {
+    // The backend of a static collider need not tell its pose, and the module has no use for it.
+    if (!this.#moves) return;
+    this.#native.getWorldTransform(this.#vector, this.#rotation);
+    putVector(rows, at + ROW.position, this.#vector);
+    putRotation(rows, at + ROW.rotation, this.#rotation);
+  }
+
+  readVelocities(rows: Float64Array, at: number): void {
+    this.#native.getLinearVelocity(this.#vector);
+    putVector(rows, at + ROW.velocity, this.#vector);
+    this.#native.getAngularVelocity(this.#vector);
+    putVector(rows, at + ROW.spin, this.#vector);
+    for (let axis = 0; axis < 3; axis++) rows[at + ROW.spin + axis]! *= RADIANS;
+  }
+
+  writePose(rows: Float64Array, at: number): void {
+    const rotation = this.#rotation.copyFromArray(rows, at + ROW.rotation);
+    this.#teleport(this.#at(rows, at + ROW.position), rotation);
+    for (let column = ROW.position; column < ROW.force; column++)
+      this.#written[column] = rows[at + column]!;
+    this.#isAsWritten = true;
+  }
+
+  writeVelocity(rows: Float64Array, at: number): void {
+    this.#native.setLinearVelocity(this.#at(rows, at + ROW.velocity));
+  }
+
+  writeSpin(rows: Float64Array, at: number): void {
+    this.#native.setAngularVelocity(this.#at(rows, at + ROW.spin).scale(1 / RADIANS));
+  }
+
+  isAwake(): boolean {
+    return !this.#native.isSleeping();
+  }
+
+  wake(): void {
+    this.#native.wakeUp();
+  }
+
+  sleep(): void {
+    this.#native.sleep();
+  }
+
+  #describeMotion(data: Float64Array): void {
+    const collider = this.component;
+    const extras = extrasOf(collider);
+    const { constraints, useGravity } = collider;
+    data[BODY.mass] = collider.mass;
+    data[BODY.linearDamping] = collider.linearDamping;
+    data[BODY.angularDamping] = collider.angularDamping;
+    data[BODY.gravityScale] = useGravity ? extras.gravityScale : 0;
+    data[BODY.engineGravityScale] = +useGravity;
+    data[BODY.canSleep] = +(extras.canSleep && collider.sleepThreshold > 0);
+    data[BODY.ownContacts] = +(extras.ownContacts || collider.collisionDetectionMode !== DISCRETE);
+    for (let axis = 0; axis < 3; axis++) {
+      data[BODY.linearFactor + axis] = constraints & (FREEZE_POSITION << axis) ? 0 : 1;
+      data[BODY.angularFactor + axis] = constraints & (FREEZE_ROTATION << axis) ? 0 : 1;
+    }
+    data.fill(NaN, BODY.inertia, BODY.size);
+    if (!collider.automaticInertiaTensor) putVector(data, BODY.inertia, collider._inertiaTensor);
+    if (!collider.automaticCenterOfMass) putVector(data, BODY.centre, collider._centerOfMass);
+  }
+
+  #at(numbers: Float64Array, at: number): Vector3 {
+    return this.#vector.copyFromArray(numbers, at);
+  }
+}

@@ -1,0 +1,245 @@
+// Checks a level and fills in its defaults, before anything is built. `substep export` has checked
+// the scene in full; this catches a file of another kind, and the slips of an edit by hand.
+
+import type { Settings } from "../stepper.js";
+import type { BodyPlan, ColliderPlan, JointPlan, Level, Plan, ShapePlan, Triple } from "./types.js";
+
+const FORMAT = "substep-level";
+const VERSION = 1;
+
+/** For each key, a value of its form, which is also its default. NaN has no default. */
+type Form = Record<string, unknown>;
+
+const MATERIAL = {
+  friction: NaN,
+  restitution: NaN,
+  rolling_friction: NaN,
+  spinning_friction: NaN,
+  trigger: false,
+  group: 1,
+  mask: 0xffffffff,
+};
+const ZERO = [0, 0, 0];
+const UNTURNED = [0, 0, 0, 1];
+const BODY = {
+  ...MATERIAL,
+  name: "",
+  type: "dynamic",
+  shape: undefined,
+  colliders: undefined,
+  position: ZERO,
+  rotation: UNTURNED,
+  velocity: ZERO,
+  angular_velocity: ZERO,
+  mass: 1,
+  linear_damping: NaN,
+  angular_damping: NaN,
+  gravity: true,
+  gravity_scale: 1,
+  can_sleep: true,
+  asleep: false,
+  ccd: false,
+  lock_position: [false, false, false],
+  lock_rotation: [false, false, false],
+  force: ZERO,
+  force_per_second: ZERO,
+  torque: ZERO,
+  impulses: undefined,
+};
+const FREEDOM = { limits: [NaN, NaN], motor: { velocity: NaN, max_force: NaN } };
+const JOINT = {
+  ...FREEDOM,
+  type: "",
+  body: "",
+  other: undefined,
+  pivot: ZERO,
+  other_pivot: ZERO,
+  axis: [0, 0, 1],
+  secondary_axis: [0, 1, 0],
+  linear: undefined,
+  angular: undefined,
+  collide: true,
+};
+
+/** @internal */
+export function readLevel(level: Level): Plan {
+  if ((level as Partial<Level> | undefined)?.format !== FORMAT) {
+    throw new Error(
+      "this is not a level\n = help: pass the parsed JSON of the file that `substep export` writes",
+    );
+  }
+  if (level.version !== VERSION) {
+    throw new Error(
+      `the level has version ${level.version}, and this package reads ${VERSION}\n` +
+        " = help: update the package `substep`, or export the level again",
+    );
+  }
+  const scene = table(level.scene, { planar: false, body: undefined, joint: undefined }, "scene");
+  const bodies = list(scene.body, "scene.body", readBody);
+  const names = new Set(bodies.map(({ name }) => name));
+  if (names.size < bodies.length) throw fault("scene.body", "has two bodies of one name");
+  return {
+    preset: level.preset,
+    settings: (level.settings ?? {}) as Settings,
+    bodies,
+    joints: list(scene.joint ?? [], "scene.joint", (joint, at) => readJoint(joint, at, names)),
+    planar: scene.planar as boolean,
+    leftOut: level.left_out ?? [],
+  };
+}
+
+function readBody(given: unknown, at: string, index: number): BodyPlan {
+  const body = table(given, BODY, at);
+  oneOf(body.type, ["dynamic", "kinematic", "fixed"], `${at}.type`);
+  positive([body.mass as number], `${at}.mass`);
+  const material = Object.fromEntries(Object.keys(MATERIAL).map((key) => [key, body[key] ?? NaN]));
+  const form = { ...material, shape: undefined, offset: ZERO, rotation: UNTURNED, density: 1 };
+  const readCollider = (value: unknown, place: string) => {
+    const collider = table(value, form, place);
+    return { ...collider, shape: readShape(collider.shape, `${place}.shape`) } as ColliderPlan;
+  };
+  const colliders = body.colliders
+    ? list(body.colliders, `${at}.colliders`, readCollider)
+    : [readCollider({ shape: body.shape }, at)];
+  const impulses = list(body.impulses ?? [], `${at}.impulses`, (impulse, place) =>
+    checked(impulse, { frame: 0, impulse: ZERO }, place),
+  );
+  return { ...body, name: body.name || `body-${index + 1}`, colliders, impulses } as BodyPlan;
+}
+
+function readShape(given: unknown, at: string): ShapePlan {
+  const [entry, second] = Object.entries(Object(given) as Form);
+  if (!entry || second) throw fault(at, "must have exactly one key, such as `ball`");
+  const [kind, value] = entry;
+  const place = `${at}.${kind}`;
+  const triple = (point: unknown, where: string) => checked(point, ZERO, where) as Triple;
+  const { vertices, triangles, spacing, heights } = Object(value) as Form;
+  switch (kind) {
+    case "ball":
+      return { kind, radius: positive([checked(value, 0, place)], place)[0] };
+    case "box":
+      return { kind, half: positive(triple(value, place), place) };
+    case "capsule":
+    case "cylinder":
+    case "cone": {
+      const [halfHeight = 0, radius = 0] = checked(value, [0, 0], place);
+      // A capsule may be all caps.
+      positive(kind === "capsule" && halfHeight === 0 ? [radius] : [halfHeight, radius], place);
+      return { kind, halfHeight, radius };
+    }
+    case "plane":
+      return { kind, normal: triple(value, place) };
+    case "convex":
+    case "simplex":
+      return { kind, vertices: filled(list(value, place, triple), place) };
+    case "mesh": {
+      const points = list(vertices, `${place}.vertices`, triple);
+      const faces = filled(list(triangles, `${place}.triangles`, triple), place);
+      if (faces.every((face) => face.every((corner) => points[corner]))) {
+        return { kind, vertices: points, triangles: faces };
+      }
+      throw fault(`${place}.triangles`, "names a vertex that is not there");
+    }
+    case "terrain": {
+      const row = (one: unknown, where: string) => list(one, where, (y, p) => checked(y, 0, p));
+      const rows = list(heights, `${place}.heights`, row);
+      return { kind, ...terrain(checked(spacing, 0, `${place}.spacing`), rows, place) };
+    }
+    case "polygon":
+      return { kind };
+    default:
+      throw fault(at, `has the unknown shape \`${kind}\``);
+  }
+}
+
+function terrain(spacing: number, rows: number[][], at: string) {
+  const columns = rows[0]?.length ?? 0;
+  if (rows.some((row) => row.length !== columns)) throw fault(at, "has rows of several lengths");
+  const vertices = rows.flatMap((row, z) =>
+    row.map((y, x): Triple => [x * spacing, y, z * spacing]),
+  );
+  const triangles = vertices.flatMap((_, corner): Triple[] => {
+    const across = corner + columns;
+    if (across >= vertices.length || corner % columns === columns - 1) return [];
+    return [
+      [corner, across, corner + 1],
+      [corner + 1, across, across + 1],
+    ];
+  });
+  return { vertices, triangles };
+}
+
+function readJoint(given: unknown, at: string, names: Set<string>): JointPlan {
+  const joint = table(given, JOINT, at);
+  oneOf(joint.type, ["point", "hinge", "fixed", "configurable"], `${at}.type`);
+  for (const name of [joint.body, joint.other ?? joint.body] as string[]) {
+    if (!names.has(name)) throw fault(at, `names the unknown body \`${name}\``);
+  }
+  const three = (key: string) =>
+    [0, 1, 2].map((axis) => {
+      const freedom = (joint[key] as unknown[] | undefined)?.[axis];
+      return table(freedom ?? {}, FREEDOM, `${at}.${key}[${axis}]`);
+    });
+  return { ...joint, linear: three("linear"), angular: three("angular") } as unknown as JointPlan;
+}
+
+/** `given`, with the defaults of `form`. A key whose form is `undefined` is the caller's to check. */
+function table(given: unknown, form: Form, at: string): Form {
+  if (typeof given !== "object" || !given) throw fault(at, "must be an object");
+  const unknown = Object.keys(given).find((key) => !Object.hasOwn(form, key));
+  if (unknown) throw fault(at, `has the unknown key \`${unknown}\``);
+  const entries = Object.entries(form).map(([key, like]) => {
+    const value = (given as Form)[key];
+    if (value === undefined) return [key, hasNaN(like) ? undefined : like];
+    return [key, like === undefined ? value : checked(value, like, `${at}.${key}`)];
+  });
+  return Object.fromEntries(entries) as Form;
+}
+
+function hasNaN(like: unknown): boolean {
+  return typeof like === "object" ? Object.values(like!).some(hasNaN) : Number.isNaN(like);
+}
+
+function checked<T>(value: unknown, like: T, at: string): T {
+  if (hasForm(value, like)) return value as T;
+  const example = JSON.stringify(like, (_, part: unknown) => (Number.isNaN(part) ? 1 : part));
+  throw fault(at, `must have the form of ${example}`);
+}
+
+function hasForm(value: unknown, like: unknown): boolean {
+  if (typeof like === "number") return Number.isFinite(value);
+  if (typeof like !== "object" || !like) return typeof value === typeof like;
+  if (typeof value !== "object" || !value) return false;
+  const parts = Object.entries(like);
+  const fits = ([key, part]: [string, unknown]) => hasForm((value as Form)[key], part);
+  return parts.length === Object.keys(value).length && parts.every(fits);
+}
+
+function list<T>(
+  given: unknown,
+  at: string,
+  read: (item: unknown, at: string, index: number) => T,
+) {
+  if (!Array.isArray(given)) throw fault(at, "must be a list");
+  return given.map((item, index) => read(item, `${at}[${index}]`, index));
+}
+
+function positive<T extends [number, ...number[]]>(sizes: T, at: string): T {
+  if (sizes.some((size) => size <= 0)) throw fault(at, "must be above 0");
+  return sizes;
+}
+
+function filled<T>(items: T[], at: string): T[] {
+  if (items.length === 0) throw fault(at, "is empty");
+  return items;
+}
+
+function oneOf(value: unknown, words: string[], at: string): void {
+  if (!words.includes(value as string)) throw fault(at, `must be one of ${words.join(", ")}`);
+}
+
+function fault(at: string, cause: string): Error {
+  return new Error(
+    `the level's \`${at}\` ${cause}\n = help: write it again with \`substep export\``,
+  );
+}

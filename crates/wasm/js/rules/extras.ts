@@ -1,0 +1,45 @@
+import { refuseUnknown } from "../internals.js";
+import type { Extras } from "../physics.js";
+
+const TYPES = {
+  rollingFriction: "number",
+  spinningFriction: "number",
+  gravityScale: "number",
+  canSleep: "boolean",
+  ownContacts: "boolean",
+};
+
+/** NaN asks for the preset's default. */
+const NONE: Required<Extras> = {
+  rollingFriction: NaN,
+  spinningFriction: NaN,
+  gravityScale: 1,
+  canSleep: true,
+  ownContacts: false,
+};
+
+/** They belong to the body or material, so they outlast an undo and a change of scene. */
+const extras = new WeakMap<object, Required<Extras>>();
+
+/** @internal */
+export function extrasOf(target: object): Required<Extras> {
+  return extras.get(target) ?? NONE;
+}
+
+/** @internal */
+export function setExtras(target: object, changes: Extras): void {
+  if (!["linearDamping", "shapes", "bounciness"].some((key) => key in Object(target))) {
+    throw new TypeError("extras go on a collider, a `PhysicsMaterial` or an entity's `rigidbody`");
+  }
+  refuseUnknown("extra", changes, Object.keys(TYPES));
+  for (const [name, value] of Object.entries(changes) as [keyof Extras, unknown][]) {
+    const type = TYPES[name];
+    const least = name === "gravityScale" ? -Infinity : 0;
+    const fits = typeof value !== "number" || (Number.isFinite(value) && value >= least);
+    if (typeof value !== type || !fits) {
+      const range = type === "number" && least === 0 ? " of at least 0" : "";
+      throw new TypeError(`\`${name}\` must be a ${type}${range}, found ${String(value)}`);
+    }
+  }
+  extras.set(target, { ...extrasOf(target), ...changes });
+}

@@ -1,0 +1,58 @@
+//! The numbers with which the host's own solver comes nearest to the preset's.
+//!
+//! They matter where the contact pass leaves the host alone: to resting, stacked and joined bodies.
+
+use substep_motion::convert::Converter;
+use substep_motion::{Bodies, Combine, Form, FrictionModel, RotationLocks};
+
+use super::body::Body;
+
+/// The ways to combine that a host can choose among, by the numbers that the adapter takes.
+const COMBINES: [Combine; 4] = [Combine::Average, Combine::Min, Combine::Multiply, Combine::Max];
+
+pub(super) struct Host {
+    pub(super) rules: Bodies,
+    pub(super) chooses_combine: bool,
+}
+
+impl Host {
+    /// In the order of `ADOPTED` in `js/rules/layout.ts`.
+    pub(super) fn numbers_for(&self, body: &Body, rules: &Bodies) -> Vec<f64> {
+        // The steps matter only to damping, which the host does not do.
+        let converter = Converter::new(rules, 1.0, &self.rules, 1.0)
+            .choosing_among(if self.chooses_combine { &COMBINES } else { &[] });
+        let Bodies { friction_combine, restitution_combine, .. } = *converter.new_rules();
+        let mut moments = body.moments(rules);
+        let locks = [rules, &self.rules].map(|rules| rules.contacts.rotation_locks);
+        if locks == [RotationLocks::InSolver, RotationLocks::AfterSolver] {
+            // A moment of 0 is an infinite one, so the host's contacts see the lock too.
+            moments *= body.own.angular_factor;
+        }
+        let number = |combine| COMBINES.iter().position(|it| *it == combine).unwrap_or(0) as f64;
+        let mut numbers: Vec<f64> =
+            [moments, body.center].iter().flat_map(|it| it.to_array()).map(f64::from).collect();
+        numbers.extend([number(friction_combine), number(restitution_combine)]);
+        for shape in &body.own.shapes {
+            let friction = converter.friction(shape.surface.frictions.sliding.into());
+            numbers.push(friction * self.grip_factor(shape.surface.form, rules, friction_combine));
+            numbers.push(converter.restitution(shape.restitution.into()));
+        }
+        numbers
+    }
+
+    /// PhysX grips twice as hard at a face as at a point. Where just one of the two engines does,
+    /// this factor on a shape's friction makes up for it, between two flat shapes and between a
+    /// flat and a round one.
+    fn grip_factor(&self, form: Form, rules: &Bodies, combine: Combine) -> f64 {
+        let grip = |rules: &Bodies| -> f64 {
+            if rules.contacts.friction_model == FrictionModel::Patch { 2.0 } else { 1.0 }
+        };
+        let of_a_face = grip(rules) / grip(&self.rules);
+        match (matches!(form, Form::Ball | Form::Capsule), combine == Combine::Multiply) {
+            (false, true) => of_a_face.sqrt(),
+            (true, true) => of_a_face.sqrt().recip(),
+            (false, false) => of_a_face,
+            (true, false) => 1.0,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Turns the host's contact points into those of the contact pass.
+
+use substep_motion::{Bodies, ContactPass, Form, Point, Touch, Vec3};
+
+use super::body::Body;
+use super::description::Shape;
+use crate::tables::contact::{FIRST, GAP, IMPULSE, JOINT, NORMAL, POINT, SECOND, SIZE};
+use crate::tables::{index, vector};
+
+pub(super) type Contact = [f64; SIZE];
+
+/// Two normals with this cosine, 2.5 degrees apart, are of one face.
+const SAME_NORMAL: f32 = 0.999;
+
+/// The slots of a contact's two bodies. The second may be the world.
+pub(super) fn slots(contact: &Contact) -> [Option<usize>; 2] {
+    [FIRST, SECOND].map(|side| index(contact[side]))
+}
+
+/// Notes which bodies touch anything, and which are held by a joint.
+pub(super) fn mark(contacts: &[Contact], bodies: &mut [Body]) {
+    for contact in contacts {
+        for slot in slots(contact).into_iter().flatten() {
+            bodies[slot].is_touching = true;
+            bodies[slot].is_held |= is_joint(contact);
+        }
+    }
+}
+
+/// Adds the contacts and their bodies to `pass`, and each new mover's slot to `moved_slots`.
+pub(super) fn add(
+    contacts: &[Contact],
+    bodies: &mut [Body],
+    rules: &Bodies,
+    pass: &mut ContactPass,
+    moved_slots: &mut Vec<usize>,
+) {
+    let is_of_one_face = |a: &Contact, b: &Contact| {
+        a[FIRST..POINT] == b[FIRST..POINT] && vector(a, NORMAL).dot(vector(b, NORMAL)) > SAME_NORMAL
+    };
+    let faces = contacts.chunk_by(is_of_one_face).filter(|face| !is_joint(&face[0]));
+    for points in faces.flat_map(|face| face.chunks(Touch::MAX_POINTS)) {
+        let [Some(first), Some(second)] = slots(&points[0]) else { continue };
+        let movers = [first, second].map(|slot| {
+            let body = &mut bodies[slot];
+            let number = body.mover.unwrap_or_else(|| {
+                moved_slots.push(slot);
+                pass.add_mover(body.as_mover(rules))
+            });
+            *body.mover.insert(number)
+        });
+        if let Some(touch) = touch(points, movers, [&bodies[first], &bodies[second]], rules) {
+            for [one, other] in [[first, second], [second, first]] {
+                let other_spin = bodies[other].solved.angular;
+                bodies[one].resist_rolling(&touch, other_spin, rules);
+            }
+            pass.add_touch(touch);
+        }
+    }
+}
+
+fn is_joint(contact: &Contact) -> bool {
+    contact[FIRST + 1] == JOINT
+}
+
+fn touch(
+    contacts: &[Contact],
+    movers: [usize; 2],
+    bodies: [&Body; 2],
+    rules: &Bodies,
+) -> Option<Touch> {
+    let head = &contacts[0];
+    let shapes = [shape(head, FIRST, bodies[0])?, shape(head, SECOND, bodies[1])?];
+    let normal = -vector(head, NORMAL);
+    let mut points = [Point::default(); Touch::MAX_POINTS];
+    for (point, contact) in points.iter_mut().zip(contacts) {
+        let (on_second, gap) = (vector(contact, POINT), contact[GAP] as f32);
+        let arms = [
+            arm(bodies[0], shapes[0], on_second - normal * gap, normal),
+            arm(bodies[1], shapes[1], on_second, -normal),
+        ];
+        *point = Point { arms, gap, impulse: (contact[IMPULSE] as f32).max(0.0) };
+    }
+    let [a, b] = shapes;
+    let frictions = shapes.map(|shape| f64::from(shape.surface.frictions.sliding));
+    Some(Touch {
+        movers,
+        surfaces: [a.surface, b.surface],
+        normal,
+        friction: rules.friction_combine.of(frictions[0], frictions[1]) as f32,
+        restitution: rules.restitution_combine.of(a.restitution.into(), b.restitution.into())
+            as f32,
+        belt: Vec3::ZERO,
+        friction_impulse: Vec3::ZERO,
+        swept: false,
+        points,
+        count: contacts.len(),
+    })
+}
+
+fn shape<'a>(contact: &Contact, side: usize, body: &'a Body) -> Option<&'a Shape> {
+    match (index(contact[side + 1]), &body.own.shapes[..]) {
+        (Some(index), shapes) => shapes.get(index),
+        (None, [only]) => Some(only),
+        (None, _) => {
+            body.own.shape_near(body.rotation.inverse() * (vector(contact, POINT) - body.position))
+        }
+    }
+}
+
+/// From a body's centre of mass to `point` on `shape`, where its surface faces `outward`.
+fn arm(body: &Body, shape: &Shape, point: Vec3, outward: Vec3) -> Vec3 {
+    if shape.part.form == Form::Ball {
+        // PhysX puts the point on either surface, and an arm that is too long slows a rolling ball.
+        return body.rotation * (shape.part.offset - body.center)
+            + outward * shape.part.half_size.x;
+    }
+    point - body.world_center()
+}

@@ -1,0 +1,355 @@
+// What both adapters must do under `bodies: true`. Expected values follow from the formulas in the
+// tests' comments; the recordings of contacts are held in contacts.test.js.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Stepper } from "substep";
+import { recordings } from "./data.js";
+import { assertNear } from "./play.js";
+import { loadIn, replay } from "./replay.js";
+
+const STEP = 1 / 60;
+const FLOOR = {
+  name: "floor",
+  type: "fixed",
+  shape: { box: [50, 0.5, 50] },
+  position: [0, -0.5, 0],
+};
+const UNDAMPED = { linear_damping: 0, angular_damping: 0 };
+const BALL = { name: "it", shape: { ball: 0.5 }, position: [0, 0.5, 0], ...UNDAMPED };
+const BOX = { ...BALL, shape: { box: [0.5, 0.5, 0.5] } };
+const SLIDER = { ...BOX, velocity: [6, 0, 0], lock_rotation: [true, true, true] };
+const vector = (x, y, z) => ({ x, y, z });
+
+/** `current` returns the game that is made for each test. */
+export function testBodies(Game, current) {
+  const { applyPreset } = Game.adapter;
+
+  /** Loads `bodies` under Cocos. `state` and `controls` are of the body `it`, unless told. */
+  function load(bodies, settings, options) {
+    const game = current();
+    const { entities, physics } = loadIn(game, { settings, scene: { body: bodies } }, options);
+    return {
+      game,
+      entities,
+      physics,
+      state: (name = "it") => game.stateOf(entities[name]),
+      controls: (name = "it") => game.controls(entities[name]),
+      run(steps) {
+        for (let step = 0; step < steps; step++) game.frame(STEP * 1.00001);
+      },
+    };
+  }
+
+  for (const backend of ["bullet", "cannon", "physx"]) {
+    for (const trajectory of recordings(`trajectories/cocos-${backend}`)) {
+      test(`with bodies, a free body follows ${trajectory.name} within 2 mm`, async () => {
+        const { bodies } = await replay(Game, trajectory);
+        for (const [name, { position }] of Object.entries(trajectory.bodies)) {
+          position.forEach((place, frame) => {
+            const gaps = place.map((part, axis) => part - bodies[name].position[frame][axis]);
+            assertNear(Math.hypot(...gaps), 0, 0.002);
+          });
+        }
+      });
+    }
+  }
+
+  test("a change of friction acts, and the game's own number stays until and after the undo", () => {
+    const { run, state, controls, physics } = load([{ ...FLOOR, friction: 0.5 }, SLIDER]);
+    const slowing = () => {
+      const before = state().velocity[0];
+      run(10);
+      return (before - state().velocity[0]) / (10 * STEP);
+    };
+    run(5);
+    // The product of the frictions, times 10 m/s².
+    assertNear(slowing(), 0.5 * 0.8 * 10, 0.1);
+    controls("floor").setFriction(0.1);
+    assertNear(slowing(), 0.1 * 0.8 * 10, 0.05);
+    physics.undo();
+    assert.deepEqual([controls("floor").friction(), controls().friction()], [0.1, 0.8]);
+  });
+
+  test("after the undo, bodies move as in an engine that never had the preset", async () => {
+    const capsule = {
+      ...BALL,
+      shape: { capsule: [0.5, 0.5] },
+      position: [0, 3, 0],
+      gravity: false,
+    };
+    const bodies = [
+      FLOOR,
+      { ...BOX, name: "box", position: [0, 0.5, 9], linear_damping: 0.3 },
+      { ...BALL, name: "ball", position: [0, 0.5, -9], restitution: 0.9 },
+      { ...capsule, angular_damping: 0.4 },
+    ];
+    const ending = async (stepsBeforeUndo) => {
+      const game = await Game.create();
+      const { entities, physics } = loadIn(game, { scene: { body: bodies } });
+      for (let step = 0; step < stepsBeforeUndo; step++) game.frame(STEP * 1.00001);
+      physics.undo();
+      game.controls(entities.box).setVelocity([3, 0, 0]);
+      game.controls(entities.ball).setVelocity([3, 4, 0]);
+      game
+        .controls(entities.it)
+        .component.applyTorque(new (Game.module.Vec3 ?? Game.module.Vector3)(9, 0, 0));
+      for (let step = 0; step < 200; step++) game.frame(STEP * 1.00001);
+      const found = ["box", "ball", "it"].flatMap((name) => {
+        const { position, angular_velocity } = game.stateOf(entities[name]);
+        return [...position, ...angular_velocity, +game.controls(entities[name]).isAsleep()];
+      });
+      game.destroy();
+      return found;
+    };
+    const [never, undone] = [await ending(0), await ending(10)];
+    never.forEach((value, index) => assertNear(undone[index], value, 0.02));
+  });
+
+  test("a velocity that a collision callback sets is kept, and it sees the step's result", () => {
+    const falling = { ...BALL, position: [0, 0.5, 0], velocity: [0, -5, 0], restitution: 1 };
+    const { game, entities, run, state, controls } = load([
+      { ...FLOOR, restitution: 0.5 },
+      falling,
+    ]);
+    const seen = [];
+    game.readContacts(entities.it, (other, points) => {
+      seen.push([other.name, points.length, state().velocity[1]]);
+      controls().setVelocity([1, 7, 0]);
+    });
+    run(1);
+    assert.deepEqual(seen[0].slice(0, 2), ["floor", 1]);
+    assertNear(seen[0][2], 0.5 * 5, 0.05);
+    assert.deepEqual(state().velocity, [1, 7, 0]);
+    run(1);
+    assertNear(state().position[0], STEP, 0.01);
+  });
+
+  test("a teleport from a trigger's callback is kept", () => {
+    const pit = { name: "pit", type: "fixed", shape: { box: [2, 0.5, 2] }, trigger: true };
+    const { game, entities, run, state, controls } = load([
+      pit,
+      { ...BALL, position: [0, 1.2, 0] },
+    ]);
+    game.onTrigger(entities.pit, () => controls().teleport([9, 50, 0]));
+    run(30);
+    assertNear(state().position[0], 9, 1e-4);
+    assertNear(state().position[1], 49, 1);
+  });
+
+  test("a callback may destroy a body, and undo the preset", () => {
+    const balls = [0, 3, 6].map((x) => ({ ...BALL, name: `at ${x}`, position: [x, 0.49, 0] }));
+    const { game, entities, run, physics } = load([FLOOR, ...balls]);
+    const met = [];
+    game.readContacts(entities.floor, (other) => {
+      met.push(other.name);
+      other[Game.preset === "galacean" ? "isActive" : "enabled"] = false;
+      if (met.length === 3) physics.undo();
+    });
+    run(5);
+    assert.deepEqual(met.sort(), ["at 0", "at 3", "at 6"]);
+  });
+
+  test("an impulse at a point gives J / m and the inverse inertia times r x J, at once", () => {
+    const { run, state, controls, physics } = load([{ ...BALL, mass: 2, gravity: false }]);
+    run(1);
+    physics.applyImpulse(controls().component, vector(0, 0, 4), vector(0.5, 0, 0));
+    // A ball has 2/5 m r² = 0.2.
+    assertNear(state().velocity[2], 2, 1e-6);
+    assertNear(state().angular_velocity[1], -(0.5 * 4) / 0.2, 1e-4);
+  });
+
+  test("a force at a point acts for one step, and wakes a sleeper", () => {
+    const { run, state, controls, physics } = load([{ ...BALL, mass: 2, gravity: false }]);
+    run(125);
+    assert.ok(controls().isAsleep());
+    physics.applyForce(controls().component, vector(0, 0, 240), vector(0.5, 0, 0));
+    run(3);
+    assertNear(state().velocity[2], (240 / 2) * STEP, 1e-5);
+    assertNear(state().angular_velocity[1], (-(0.5 * 240) / 0.2) * STEP, 1e-3);
+  });
+
+  for (const [backend, seconds] of [
+    ["bullet", 2],
+    ["physx", 0.4],
+    ["cannon", 0.5],
+  ]) {
+    test(`under ${backend} a box sleeps after ${seconds} s, and a ball that hits it wakes it`, () => {
+      const ball = {
+        ...BALL,
+        name: "ball",
+        position: [-3, 0.6, 0],
+        gravity: false,
+        can_sleep: false,
+      };
+      const { run, state, controls } = load([FLOOR, BOX, ball], { backend });
+      run(seconds * 60 - 3);
+      assert.ok(!controls().isAsleep());
+      run(12);
+      assert.deepEqual([controls().isAsleep(), controls("ball").isAsleep()], [true, false]);
+      controls("ball").setVelocity([15, 0, 0]);
+      run(20);
+      assert.ok(!controls().isAsleep() && state().position[0] > 0.02, String(state().position));
+    });
+  }
+
+  for (const backend of ["bullet", "physx"]) {
+    test(`under ${backend} a stack of five stands, and falls asleep as one`, () => {
+      const stack = [0, 1, 2, 3, 4].map((y) => ({
+        name: `${y}`,
+        shape: BOX.shape,
+        position: [0, y + 0.5, 0],
+      }));
+      const { run, state, controls } = load([FLOOR, ...stack], { backend });
+      for (let step = 0; step < 300; step++) {
+        run(1);
+        assert.equal(new Set(stack.map(({ name }) => controls(name).isAsleep())).size, 1);
+      }
+      assert.ok(controls("4").isAsleep());
+      // Cocos's own stacks wander by up to 9 cm.
+      state("4").position.forEach((part, axis) => assertNear(part, [0, 4.5, 0][axis], 0.09));
+    });
+  }
+
+  test("a slow platform carries a box for longer than it takes to fall asleep", () => {
+    const { run, state } = load([{ ...FLOOR, type: "kinematic", velocity: [0.05, 0, 0] }, BOX]);
+    run(360);
+    assertNear(state().position[0], 6 * 0.05, 0.01);
+  });
+
+  test("a hinge's motor turns its body the way that the scene says, and the joint holds", () => {
+    const motor = { velocity: 2, max_force: 1000 };
+    const joint = [{ type: "hinge", body: "it", pivot: [-1, 0, 0], axis: [0, 1, 0], motor }];
+    const game = current();
+    const { entities } = loadIn(game, {
+      scene: { body: [FLOOR, { ...BOX, position: [1, 2, 0] }], joint },
+    });
+    for (let step = 0; step < 30; step++) game.frame(STEP * 1.00001);
+    // One radian about y takes x towards -z.
+    const expected = [Math.cos(1), 2, -Math.sin(1)];
+    game
+      .stateOf(entities.it)
+      .position.forEach((part, axis) => assertNear(part, expected[axis], 0.06));
+  });
+
+  test("extras change rolling friction and gravity, and ownContacts leaves a ball to the engine", () => {
+    const rolling = { ...BALL, velocity: [2, 0, 0], angular_velocity: [0, 0, -4] };
+    const balls = ["it", "free", "own"].map((name, z) => ({
+      ...rolling,
+      name,
+      position: [0, 0.5, 3 * z],
+    }));
+    const light = { ...BALL, name: "light", position: [0, 50, -5] };
+    const { run, state, controls, physics } = load([
+      { ...FLOOR, rolling_friction: 0 },
+      ...balls,
+      light,
+    ]);
+    physics.configure(controls("free").component, { rollingFriction: 0 });
+    physics.configure(controls("own").component, { rollingFriction: 0, ownContacts: true });
+    physics.configure(controls("light").component, { gravityScale: 0.25 });
+    run(120);
+    assertNear(state().velocity[0], 0, 0.05);
+    for (const name of ["free", "own"]) assertNear(state(name).velocity[0], 2, 0.05);
+    assertNear(state("light").velocity[1], -0.25 * 10 * 2, 1e-3);
+  });
+
+  test("applyDefaults gives the damping and the material of a new Cocos body", () => {
+    const game = current();
+    const { entity, component } = game.addBody({});
+    applyPreset(game.world, "cocos", { bodies: true }).applyDefaults(component);
+    assert.deepEqual([component.linearDamping, game.controls(entity).friction()], [0.1, 0.8]);
+  });
+
+  test("a change of backend in mid-run takes its rules along", () => {
+    const { run, state, physics } = load([
+      FLOOR,
+      { ...BALL, velocity: [2, 0, 0], angular_velocity: [0, 0, -4] },
+    ]);
+    run(5);
+    // PhysX has no rolling friction.
+    physics.stepper.set({ backend: "physx" });
+    const [speed] = state().velocity;
+    run(60);
+    assertNear(state().velocity[0], speed, 0.05);
+  });
+
+  /** The frames' `dt`, and the speed of a body that each frame pushes, after a second at `hertz`. */
+  function onDisplay(hertz, options) {
+    const game = current();
+    applyPreset(game.world, "cocos", options);
+    const body = game.addBody({ gravity: false });
+    const deltas = [];
+    game.onUpdate = (dt) => {
+      deltas.push(dt);
+      body.force([1, 0, 0]);
+    };
+    for (let refresh = 0; refresh < hertz; refresh++) game.refresh(1 / hertz);
+    return { deltas, speed: body.velocity()[0] };
+  }
+
+  test("the pacer runs Cocos's 60 frames on a 144 Hz display, whose dt add up", () => {
+    const { deltas, speed } = onDisplay(144, { bodies: true });
+    assertNear(deltas.length, 60, 1);
+    assertNear(
+      deltas.reduce((sum, dt) => sum + dt),
+      1,
+      STEP,
+    );
+    assertNear(speed, 1, 0.04);
+  });
+
+  for (const options of [{}, { bodies: true, pacer: false }]) {
+    test(`with ${JSON.stringify(options)} each refresh is a frame`, () => {
+      const { deltas, speed } = onDisplay(144, options);
+      assert.equal(deltas.length, 144);
+      assertNear(speed, 2.4, 0.08);
+    });
+  }
+
+  test("scripts see Cocos's dt, under the engine's time scale, and the engine's own after the undo", () => {
+    const game = current();
+    const physics = applyPreset(game.world, "cocos", { bodies: true });
+    const deltas = [];
+    game.onUpdate = (dt) => deltas.push(dt);
+    for (const dt of [0.5, 2]) game.frame(dt);
+    game.timeScale = 0.5;
+    game.frame(0.5);
+    game.timeScale = 1;
+    physics.undo();
+    for (const dt of [0.5, 0.001]) game.frame(dt);
+    // Cocos clamps nothing, and replaces a frame of over a second.
+    const own = Game.preset === "galacean" ? 0.333333 : 0.1;
+    assert.deepEqual(deltas, [0.5, 1000 / 60 / 1000, 0.25, own, 0.001]);
+  });
+
+  test("a 2D preset gives stepping only, and says so", (t) => {
+    const game = current();
+    const warn = t.mock.method(console, "warn", () => {});
+    const physics = applyPreset(game.world, "cocos-2d", { bodies: true });
+    assert.match(warn.mock.calls[0].arguments[0], /stepping only/);
+    assert.deepEqual([game.gravity, game.frame(0.1).length], [[0, -9.81, 0], 1]);
+    const { component } = game.addBody({});
+    assert.throws(() => physics.applyImpulse(component, vector(1, 0, 0)), /preset of a 3D engine/);
+  });
+
+  test("refuses options that conflict, and pushes and extras that make no sense", () => {
+    const game = current();
+    const apply = (options) => () => applyPreset(game.world, Stepper.builtin("cocos"), options);
+    assert.throws(apply({ bodies: true, damping: false }), /leave out `damping: false`/);
+    assert.throws(apply({ pacer: true }), /add `bodies: true`/);
+    const physics = apply({ bodies: true })();
+    const { entity, component } = game.addBody({});
+    for (const [call, message] of [
+      [() => physics.applyImpulse(entity, vector(1, 0, 0)), /must be a `DynamicCollider`/],
+      [() => physics.applyForce(component, [1, 0, 0]), /finite `x`, `y` and `z`/],
+      [() => physics.applyImpulse(component, vector(NaN, 0, 0)), /finite/],
+      [() => physics.configure(entity, { canSleep: false }), /extras go on a collider/],
+      [() => physics.configure(component, { rolling: 1 }), /unknown extra `rolling`/],
+      [() => physics.configure(component, { rollingFriction: -1 }), /at least 0, found -1/],
+    ]) {
+      assert.throws(call, message);
+    }
+    assert.equal(game.frame(0.02).length, 1);
+  });
+}
