@@ -91,6 +91,14 @@ fn a_cap_is_not_bought_with_the_scripts_time() {
 fn no_line_changes_nothing() {
     let settings = ported(&format!("{} --to cocos-2.4", marbles()))["settings"].take();
     assert_eq!((&settings["frameRate"], &settings["FIXED_TIME_STEP"]), (&Json::Null, &Json::Null));
+    let stored =
+        "unity,fixedDeltaTime=0.0199999996,maximumDeltaTime=0.333333343,gravity=[0,-9.81000042,0]";
+    assert_eq!(ported(&format!("{stored} --to godot"))["settings"]["physics_ticks_per_second"], 50);
+    let to_galacean = ported(&format!("{stored} --to galacean"))["settings"].take();
+    assert!(
+        to_galacean["gravity"].is_null() && to_galacean["maximumDeltaTime"].is_null(),
+        "{to_galacean}"
+    );
     // With the cap, that last digit makes every steady frame step alike.
     let to_the_rfc = ported(&format!("{} --to galacean-rfc", marbles()));
     assert_eq!(to_the_rfc["settings"]["fixedTimeStep"], 0.0166667);

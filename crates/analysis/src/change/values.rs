@@ -2,8 +2,8 @@
 
 use substep_compat::{Parameter, Profile, Section, Setting, SettingType, Value};
 
-/// A step that is stored with five digits, such as 0.016667, is within this share of its rate.
-const STORED_PRECISION: f64 = 3e-5;
+/// A step that is stored with five digits, such as 0.016666, is within this share of its rate.
+const STORED_PRECISION: f64 = 5e-5;
 
 /// The setting behind `parameter`, if it holds a number.
 pub(crate) fn number_behind<'a>(profile: &'a Profile, parameter: &str) -> Option<&'a Setting> {

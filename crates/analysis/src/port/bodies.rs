@@ -34,7 +34,10 @@ pub(super) fn carry(source: &Profile, target: Profile) -> Profile {
 }
 
 fn tidy(value: Value) -> Value {
-    if let Value::Number(number) = value { typed(number).into() } else { value }
+    if let Value::Vector(parts) = value {
+        return parts.map(typed).into();
+    }
+    value.as_number().map_or(value, |number| typed(number).into())
 }
 
 /// Sets each choice, such as Cocos's `backend`, so that most rules for bodies are the source's.
@@ -79,7 +82,7 @@ pub(super) fn converted(source: &Profile, target: &Profile) -> Vec<Converted> {
         let rule = if from == to { BodyRule::Same } else { BodyRule::NoSuchCombine };
         Converted { property, from: from.to_string().into(), to: to.to_string().into(), rule }
     };
-    let gravity = Value::from(old.gravity);
+    let gravity = tidy(old.gravity.into());
     let mut converted = vec![
         Converted { property: "gravity", from: gravity.clone(), to: gravity, rule: BodyRule::Same },
         damping("linear_damping", old.linear_damping),

@@ -72,16 +72,25 @@ pub(super) fn closest(source: &Profile, target: &Profile, judge: &Judge) -> (Pro
     (without_roundings(best.profile, target, judge), searched)
 }
 
-/// Takes back a value that only rounds the target's own, as 0.0166667 does 1/60. Its last digit
-/// decides which frame runs a step, and that matters only where the engines agree step for step.
+/// Takes back a value that only rounds the target's own, as 0.0166667 does 1/60, and drops the
+/// noise of a stored one, such as 0.0199999996. A last digit decides which frame runs a step, so
+/// it stays where the engines agree step for step only with it.
 fn without_roundings(mut ported: Profile, target: &Profile, judge: &Judge) -> Profile {
-    if judge.agrees_at_steady_rates(&ported) {
-        return ported;
-    }
-    for own in target.settings() {
-        if ported.setting(&own.name).is_some_and(|it| is_rounding_of(&it.value, &own.value)) {
-            ported = with(&ported, &own.name, &own.value).unwrap_or(ported);
-        }
+    let agrees = judge.agrees_at_steady_rates(&ported);
+    for change in Change::between(target, &ported) {
+        let own = target.setting(&change.setting).map(|setting| setting.value.clone());
+        let shorter = change.value.as_number().map(typed).filter(|number| {
+            change
+                .value
+                .as_number()
+                .is_some_and(|it| number.to_string().len() < it.to_string().len())
+        });
+        let plainer = own.into_iter().chain(shorter.map(Value::from));
+        let found = plainer
+            .filter(|plainer| is_rounding_of(&change.value, plainer))
+            .filter_map(|plainer| with(&ported, &change.setting, &plainer))
+            .find(|tried| !agrees || judge.agrees_at_steady_rates(tried));
+        ported = found.unwrap_or(ported);
     }
     ported
 }

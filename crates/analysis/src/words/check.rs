@@ -6,8 +6,8 @@ pub(crate) mod scripts;
 use substep_compat::Profile;
 
 pub(crate) use super::names::place_name;
-use super::names::{assignments, places, some_of};
-use super::{capitalized, count, duration, figure, list, speed};
+use super::names::{assignments, places};
+use super::{capitalized, count, duration, figure, list, some_of, speed};
 use crate::change::Change;
 use crate::check::hazard::Hazard;
 use crate::check::observation::{Caveat, Limit, Measure, Observation, Place};
@@ -165,16 +165,16 @@ fn measured(profile: &Profile, observation: &Observation) -> String {
         ),
         Measure::ScriptPushes { lines } => format!(
             "a push in every frame is stronger at some frame rates than at others, at {}",
-            some_of(lines.iter().map(|(line, _)| line.clone()))
+            some_of(&lines.iter().map(|(line, _)| line).collect::<Vec<_>>())
         ),
         Measure::ManualSteps { lines } => format!(
             "a manual step in every frame takes physics off real time, at {}",
-            some_of(lines.iter().cloned())
+            some_of(lines)
         ),
         Measure::ClockHooks { lines } => format!(
             "a script hooks the engine's clock, at {}. All else here holds for the clock without \
              that hook",
-            some_of(lines.iter().cloned())
+            some_of(lines)
         ),
     }
 }

@@ -1,21 +1,8 @@
 //! How advice names settings, displays and traces.
 
-use super::list;
+use super::{list, some_of};
 use crate::change::Change;
 use crate::check::observation::Place;
-
-/// A sentence names this many things of a kind, and counts the rest.
-const MOST_NAMED: usize = 5;
-
-/// "a, b, c, d, e and 3 more".
-pub(crate) fn some_of(names: impl IntoIterator<Item = String>) -> String {
-    let mut names = Vec::from_iter(names);
-    if names.len() > MOST_NAMED + 1 {
-        let rest = names.split_off(MOST_NAMED).len();
-        names.push(format!("{rest} more"));
-    }
-    list(&names)
-}
 
 /// "`maxSubSteps = 2` and `frameRate = 30`".
 pub(crate) fn assignments(changes: &[Change]) -> String {
@@ -47,6 +34,6 @@ pub(crate) fn places(places: &[Place]) -> String {
         [one] => vec![format!("on a {one} Hz display")],
         several => vec![format!("on {} Hz displays", list(several))],
     };
-    parts.extend((!traces.is_empty()).then(|| format!("on {}", some_of(traces))));
+    parts.extend((!traces.is_empty()).then(|| format!("on {}", some_of(&traces))));
     parts.join(", and ")
 }

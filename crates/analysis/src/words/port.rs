@@ -5,8 +5,8 @@ pub(crate) mod route;
 use substep_compat::{Advice, ForceLifetime, PhysicsOrder, Profile};
 
 use super::check::scripts::{three, what_it_does};
-use super::names::{assignments, places, some_of};
-use super::{count, duration, figure};
+use super::names::{assignments, places};
+use super::{count, duration, figure, list};
 use crate::change::value_json;
 use crate::port::note::{BodyRule, Converted, Lack, Note, Part};
 use crate::port::result::Conversion;
@@ -172,6 +172,6 @@ pub(crate) fn lack(Lack { part, bodies }: &Lack, Names { to, .. }: Names<'_>) ->
         Part::RollingFriction => "rolling friction".into(),
         Part::Joint(joint) => format!("{joint} joint"),
     };
-    let names = some_of(bodies.iter().map(|name| format!("`{name}`")));
+    let names = list(&bodies.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>());
     format!("{to} has no {part}. The scene has it on {names}.")
 }

@@ -8,8 +8,8 @@ use substep_analysis::{Port, Porter, RouteKind, Setup};
 use substep_compat::{Error, Origin, Profile};
 use substep_import::project::{preset_file, preset_file_extending};
 
-use crate::input::scene;
 use crate::input::setup::{SetupOptions, head};
+use crate::input::{project_folders, scene};
 use crate::output::{self, Existing};
 use crate::render::FormatOption;
 use crate::terminal;
@@ -48,9 +48,8 @@ pub(crate) struct Args {
 pub(super) fn run(args: &Args) -> Result<(), Error> {
     let source = args.options.load(&args.setup)?;
     let target = if args.to == RAPIER { Porter::rapier() } else { args.options.setup(&args.to)? };
-    let project = source.project.as_ref().map(|_| Path::new(head(&args.setup)));
-    let scene =
-        args.scene.as_deref().map(|name| scene::load_one(name, project.as_slice())).transpose()?;
+    let projects = project_folders(std::slice::from_ref(&args.setup));
+    let scene = args.scene.as_deref().map(|name| scene::load_one(name, &projects)).transpose()?;
     let scripts = source.project.as_ref().map_or(&[][..], |project| &project.findings);
     terminal::stage("searching the settings");
     let porter = Porter::new(&source.setup, &target).scripts(scripts);
