@@ -35,8 +35,6 @@ mod porting;
 mod preset;
 mod profile;
 mod setting;
-#[doc(hidden)]
-pub mod support;
 mod version;
 
 pub use control::Control;

@@ -8,6 +8,7 @@ mod read_port;
 mod read_rules;
 mod read_settings;
 mod resolve;
+mod walker;
 
 pub(crate) use definition::{Choices, Loaded, Preset};
 pub(crate) use load::{builtin, from_file, from_text};

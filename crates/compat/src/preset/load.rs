@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::definition::Loaded;
 use super::read;
+use super::walker::{Node, parse_toml};
 use crate::Error;
-use crate::support::{Node, parse_toml};
 use substep_base::{Source, unknown};
 
 const MAX_BYTES: u64 = 1 << 20;

@@ -6,9 +6,9 @@ use strum::VariantNames;
 
 use super::definition::{Choices, Loaded, Preset};
 use super::resolve::Fault;
+use super::walker::{Node, Table};
 use super::{read_port, read_rules, read_settings};
 use crate::control::Route;
-use crate::support::{Node, Table};
 use crate::{Advice, Control, Engine, Error, Evidence, Porting, SettingType, Value};
 use substep_base::Source;
 

@@ -1,6 +1,8 @@
 //! Reads a `before` table, which says how something was in earlier versions of the engine.
 
-use crate::support::Table;
+use std::cmp::Reverse;
+
+use super::walker::Table;
 use crate::{Error, version};
 
 const MAX_VERSIONS: usize = 16;
@@ -27,6 +29,6 @@ pub(super) fn newest_first<'a>(
         })?;
         entries.push((version, table));
     }
-    entries.sort_by(|(a, _), (b, _)| version::numbers(b).cmp(&version::numbers(a)));
+    entries.sort_by_key(|(bound, _)| Reverse(version::numbers(bound)));
     Ok(entries)
 }

@@ -4,7 +4,7 @@ use strum::VariantNames;
 
 use super::definition::Preset;
 use super::read_earlier::newest_first;
-use crate::support::{Node, Table};
+use super::walker::{Node, Table};
 use crate::{Combine, Error, Parameter, Porting, Section};
 
 const KEYS: [&str; 4] = ["script", "combine", "shapes", "joints"];

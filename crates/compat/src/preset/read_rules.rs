@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::definition::{Binding, Condition, Conflict, Input, Loaded, Place, Test};
 use super::read_settings::{find, version};
 use super::resolve::misfit;
-use crate::support::{Node, Table};
+use super::walker::{Node, Table};
 use crate::version::VersionRange;
 use crate::{Error, Parameter, Rules, Section, SettingType};
 use substep_base::{Source, unknown};

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::definition::{History, Loaded, Place};
 use super::read_earlier::newest_first;
+use super::walker::{Node, Table};
 use crate::setting::{Bounds, position};
-use crate::support::{Node, Table};
 use crate::{Error, Origin, Setting, SettingType, Value, version};
 use substep_base::Source;
 

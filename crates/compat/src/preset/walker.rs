@@ -14,7 +14,7 @@ use crate::{Error, Value};
 use substep_base::{Source, unknown};
 
 /// Parses `source`, and gives its top-level table to `read`.
-pub fn parse_toml<T>(
+pub(super) fn parse_toml<T>(
     source: &Source,
     read: impl FnOnce(Table<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
@@ -27,7 +27,7 @@ pub fn parse_toml<T>(
 }
 
 #[derive(Clone)]
-pub struct Table<'a> {
+pub(super) struct Table<'a> {
     source: &'a Source,
     span: Range<usize>,
     entries: &'a DeTable<'a>,
@@ -35,16 +35,16 @@ pub struct Table<'a> {
 
 /// A value, and the key that it stands under.
 #[derive(Clone)]
-pub struct Node<'a> {
+pub(super) struct Node<'a> {
     source: &'a Source,
-    pub key: &'a str,
-    pub key_span: Range<usize>,
+    pub(super) key: &'a str,
+    key_span: Range<usize>,
     value: &'a Spanned<DeValue<'a>>,
 }
 
 impl<'a> Table<'a> {
     /// The entries, in the file's order.
-    pub fn nodes(&self) -> Vec<Node<'a>> {
+    pub(super) fn nodes(&self) -> Vec<Node<'a>> {
         let mut nodes: Vec<_> = self.unordered().collect();
         nodes.sort_unstable_by_key(|node| node.key_span.start);
         nodes
@@ -60,12 +60,12 @@ impl<'a> Table<'a> {
         })
     }
 
-    pub fn get(&self, key: &str) -> Option<Node<'a>> {
+    pub(super) fn get(&self, key: &str) -> Option<Node<'a>> {
         self.unordered().find(|node| node.key == key)
     }
 
     /// Reads `key` where it is there.
-    pub fn optional<T>(
+    pub(super) fn optional<T>(
         &self,
         key: &str,
         read: impl FnOnce(&Node<'a>) -> Result<T, Error>,
@@ -74,7 +74,7 @@ impl<'a> Table<'a> {
     }
 
     /// `example` is a value to suggest where the key is missing.
-    pub fn require(&self, key: &str, example: &str) -> Result<Node<'a>, Error> {
+    pub(super) fn require(&self, key: &str, example: &str) -> Result<Node<'a>, Error> {
         self.get(key).ok_or_else(|| {
             self.locate(Error::new(format!("`{key}` is missing")))
                 .with_help(format!("add it, as in `{key} = {example}`"))
@@ -82,33 +82,33 @@ impl<'a> Table<'a> {
     }
 
     /// Refuses any other key, since a misspelt one would be ignored in silence.
-    pub fn allow_only(&self, keys: &[&str]) -> Result<(), Error> {
+    pub(super) fn allow_only(&self, keys: &[&str]) -> Result<(), Error> {
         match self.unordered().find(|node| !keys.contains(&node.key)) {
             Some(node) => Err(node.locate_key(unknown("key", node.key, keys))),
             None => Ok(()),
         }
     }
 
-    pub fn locate(&self, error: Error) -> Error {
+    pub(super) fn locate(&self, error: Error) -> Error {
         error.at(self.source, self.span.clone())
     }
 }
 
 impl<'a> Node<'a> {
-    pub fn span(&self) -> Range<usize> {
+    pub(super) fn span(&self) -> Range<usize> {
         self.value.span()
     }
 
-    pub fn locate(&self, error: Error) -> Error {
+    pub(super) fn locate(&self, error: Error) -> Error {
         error.at(self.source, self.span())
     }
 
-    pub fn locate_key(&self, error: Error) -> Error {
+    pub(super) fn locate_key(&self, error: Error) -> Error {
         error.at(self.source, self.key_span.clone())
     }
 
     /// "`key` must be `expected`, found ...". `example` is a value to suggest.
-    pub fn mismatch(&self, expected: &str, example: &str) -> Error {
+    pub(super) fn mismatch(&self, expected: &str, example: &str) -> Error {
         let found = match self.value.get_ref() {
             DeValue::Table(_) => "a table".to_owned(),
             DeValue::Array(_) => "a list".to_owned(),
@@ -118,51 +118,51 @@ impl<'a> Node<'a> {
             .with_help(format!("write, for example, `{} = {example}`", self.key))
     }
 
-    pub fn as_table(&self) -> Option<Table<'a>> {
+    pub(super) fn as_table(&self) -> Option<Table<'a>> {
         let entries = self.value.get_ref().as_table()?;
         Some(Table { source: self.source, span: self.span(), entries })
     }
 
-    pub fn table(&self) -> Result<Table<'a>, Error> {
+    pub(super) fn table(&self) -> Result<Table<'a>, Error> {
         self.as_table().ok_or_else(|| self.mismatch("a table", "{ ... }"))
     }
 
-    pub fn list(&self) -> Result<Vec<Node<'a>>, Error> {
+    pub(super) fn list(&self) -> Result<Vec<Node<'a>>, Error> {
         let items = self.value.get_ref().as_array();
         let items = items.ok_or_else(|| self.mismatch("a list", "[ ... ]"))?;
         Ok(items.iter().map(|value| Node { value, ..self.clone() }).collect())
     }
 
-    pub fn text(&self) -> Result<&'a str, Error> {
+    pub(super) fn text(&self) -> Result<&'a str, Error> {
         self.value.get_ref().as_str().ok_or_else(|| self.mismatch("text in quotes", "\"...\""))
     }
 
-    pub fn string(&self) -> Result<String, Error> {
+    pub(super) fn string(&self) -> Result<String, Error> {
         self.text().map(str::to_owned)
     }
 
-    pub fn strings(&self) -> Result<Vec<String>, Error> {
+    pub(super) fn strings(&self) -> Result<Vec<String>, Error> {
         self.list()?.iter().map(Node::string).collect()
     }
 
-    pub fn boolean(&self) -> Result<bool, Error> {
+    pub(super) fn boolean(&self) -> Result<bool, Error> {
         let flag = self.scalar().and_then(|value| value.as_bool());
         flag.ok_or_else(|| self.mismatch("true or false", "true"))
     }
 
     /// A finite number, also where it is written as text or as a fraction.
-    pub fn number(&self) -> Result<f64, Error> {
+    pub(super) fn number(&self) -> Result<f64, Error> {
         let number = self.scalar().and_then(|value| value.as_number());
         number.ok_or_else(|| self.mismatch("a finite number", "1"))
     }
 
-    pub fn choice<T: FromStr + VariantNames>(&self) -> Result<T, Error> {
+    pub(super) fn choice<T: FromStr + VariantNames>(&self) -> Result<T, Error> {
         let text = self.text()?;
         let parsed = text.trim().to_ascii_lowercase().parse();
         parsed.map_err(|_| self.locate(unknown(&format!("`{}`", self.key), text, T::VARIANTS)))
     }
 
-    pub fn value(&self) -> Result<Value, Error> {
+    pub(super) fn value(&self) -> Result<Value, Error> {
         if let Some(value) = self.scalar() {
             return Ok(value);
         }

@@ -1,5 +1,0 @@
-//! The TOML walker.
-
-mod toml;
-
-pub use toml::{Node, Table, parse_toml};
