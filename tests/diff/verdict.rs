@@ -168,3 +168,9 @@ fn a_shape_that_one_backend_lacks_comes_first_with_its_setup() {
     assert!(left_out.contains("in Cocos, a capsule") && left_out.contains("`pill`"), "{left_out}");
     assert!(falls.contains("`pill` falls out of the world in Cocos only"), "{falls}");
 }
+
+#[test]
+fn two_versions_of_an_engine_differ_by_their_version() {
+    let report = substep("diff cocos,version=3.2 cocos --trace tab-switch --format json").json();
+    assert!(first(&report, "why").contains("none (version 3.2)"), "{}", report["headlines"]);
+}

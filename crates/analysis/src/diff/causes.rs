@@ -163,11 +163,13 @@ pub(super) fn change(
     [from, to]: [&Profile; 2],
     setup: usize,
 ) -> Option<ParameterChange> {
-    let (from, to) = (side(parameter, from)?, side(parameter, to)?);
+    let by_version = from.base() == to.base() && from.version() != to.version();
+    let (from, to) = (side(parameter, from, by_version)?, side(parameter, to, by_version)?);
     Some(ParameterChange { setup, parameter: parameter.name(), from, to })
 }
 
-fn side(parameter: &Parameter, profile: &Profile) -> Option<Side> {
+/// `by_version` is for two versions of one engine, which differ in what no setting chooses.
+fn side(parameter: &Parameter, profile: &Profile, by_version: bool) -> Option<Side> {
     let (name, rules) = (parameter.name(), profile.rules());
     let value = parameter.get(rules)?;
     // A game chooses its pacer by setting a frame rate.
@@ -178,7 +180,13 @@ fn side(parameter: &Parameter, profile: &Profile) -> Option<Side> {
     // Any other setting only chooses the value, as a backend does.
     let holds_it = by_rate || profile.setting_for(name, &value).is_some();
     Some(Side {
-        text: words::parameter::side(name, &value, setting, holds_it),
+        text: words::parameter::side(
+            name,
+            &value,
+            setting,
+            holds_it,
+            profile.version().filter(|_| by_version),
+        ),
         setting: setting.map(|setting| setting.name.clone()),
         setting_value: setting.map(|setting| value_json(&setting.value)),
         is_setting: setting.is_some() && holds_it,

@@ -52,14 +52,16 @@ impl Format1 {
         const DEFAULT_CASES: usize = 12;
         self.shape.unwrap_or_else(|| {
             // Two cases in a row may have one name, and then look like one with twice the setups.
-            let cases = self.run.chunk_by(|a, b| a.case == b.case).map(<[_]>::len);
-            let longest = cases.min().unwrap_or(1);
+            let cases: Vec<usize> =
+                self.run.chunk_by(|a, b| a.case == b.case).map(<[_]>::len).collect();
+            let fits = |size: &usize| cases.iter().all(|runs| runs % size == 0);
+            let largest = (1..=cases.iter().copied().min().unwrap_or(1)).rfind(fits).unwrap_or(1);
             let repeats = |period: &usize| {
                 let later = self.run.iter().skip(*period);
-                longest % period == 0 && self.run.iter().zip(later).all(|(a, b)| a.setup == b.setup)
+                largest % period == 0 && self.run.iter().zip(later).all(|(a, b)| a.setup == b.setup)
             };
             // A diff had at least two setups then.
-            let setups = (2..longest).find(repeats).unwrap_or(longest);
+            let setups = (2..largest).find(repeats).unwrap_or(largest);
             Shape {
                 setups,
                 default_cases: self.run.len() >= DEFAULT_CASES * setups,

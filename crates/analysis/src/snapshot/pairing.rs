@@ -30,6 +30,10 @@ pub(super) fn pair(
     };
     let namesake =
         |index: usize, taken: &[bool]| by_name.get(before[index]).copied().filter(|it| !taken[*it]);
+    // An unchanged list pairs up in place, even where two items have one name.
+    round(&|index, _| {
+        (after.get(index) == before.get(index) && alike(index, index)).then_some(index)
+    });
     round(&|index, taken| namesake(index, taken).filter(|&found| alike(index, found)));
     round(&|index, taken| (0..after.len()).find(|&found| !taken[found] && alike(index, found)));
     round(&namesake);

@@ -35,8 +35,16 @@ pub(super) struct End {
 
 /// To the microsecond. A whole number is written without a point.
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(transparent)]
+#[serde(try_from = "f64")]
 struct Seconds(f64);
+
+impl TryFrom<f64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        if seconds.is_finite() { Ok(Self(seconds)) } else { Err("a time must be finite") }
+    }
+}
 
 impl Serialize for Seconds {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
@@ -90,7 +98,7 @@ impl Run {
     pub(super) fn step_drifts(&self, now: &Self) -> Vec<StepDrift> {
         let figures = self.figures().into_iter().zip(now.figures());
         let mut drifts: Vec<StepDrift> = figures
-            .filter(|((_, before), (_, after))| before.total_cmp(after).is_ne() && before != after)
+            .filter(|((_, before), (_, after))| before != after)
             .map(|((key, before), (_, after))| StepDrift::Figure { key, before, after })
             .collect();
         drifts.extend(first_other_count(&self.pattern, &now.pattern));

@@ -144,12 +144,13 @@ pub(crate) fn value(parameter: &str, value: &Value) -> String {
 }
 
 /// A parameter in one setup: its `setting` if that `holds_it`, or else its value, with any setting
-/// that chose it.
+/// or `version` that chose it.
 pub(crate) fn side(
     parameter: &str,
     held: &Value,
     setting: Option<&Setting>,
     holds_it: bool,
+    version: Option<&str>,
 ) -> String {
     match setting {
         Some(setting) if holds_it => format!("{} = {}", setting.name, setting.value),
@@ -157,6 +158,9 @@ pub(crate) fn side(
             format!("{} ({} = {})", value(parameter, held), setting.name, setting.value)
         }
         None if parameter.parse::<Control>().is_ok() => "not offered".into(),
-        None => value(parameter, held),
+        None => match version {
+            Some(version) => format!("{} (version {version})", value(parameter, held)),
+            None => value(parameter, held),
+        },
     }
 }
