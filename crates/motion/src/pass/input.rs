@@ -123,11 +123,16 @@ impl Touch {
         &self.points[..self.count]
     }
 
+    #[inline]
+    pub(super) fn both<'a>(&self, movers: &'a [Mover]) -> [&'a Mover; 2] {
+        [&movers[self.movers[0]], &movers[self.movers[1]]]
+    }
+
     /// Whether one dynamic body lies on another here, or pushes one that the pass must not move.
     /// `fall` is the speed that gravity adds in a step.
     #[inline]
     pub(super) fn stays_with_host(&self, movers: &[Mover], fall: f32) -> bool {
-        let [a, b] = self.movers.map(|number| &movers[number]);
+        let [a, b] = self.both(movers);
         let mut pressed = self.points().iter().filter(|point| point.impulse > 0.0);
         if !(a.is_dynamic() && b.is_dynamic()) {
             let gave_way =
@@ -146,7 +151,7 @@ impl Touch {
     /// Whether the two came together gently, and the host has stopped them.
     #[inline]
     pub(super) fn is_at_rest(&self, movers: &[Mover]) -> bool {
-        let [a, b] = self.movers.map(|number| &movers[number]);
+        let [a, b] = self.both(movers);
         let moves = |a: &Velocity, b: &Velocity, limit: f32| {
             self.points().iter().any(|point| {
                 let slip = b.at(point.arms[1]) - a.at(point.arms[0]) - self.belt;

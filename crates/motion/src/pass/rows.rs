@@ -34,9 +34,10 @@ struct Contact<'a> {
 
 impl Laws<'_> {
     pub(super) fn add_rows(&self, touch: &Touch, movers: &[Mover], solver: &mut Solver) {
-        let movers = touch.movers.map(|number| &movers[number]);
-        let bodies = [0, 1]
-            .map(|side| solver.body(touch.movers[side], movers[side], self.turns(movers[side])));
+        let movers = touch.both(movers);
+        let mut body =
+            |side: usize| solver.body(touch.movers[side], movers[side], self.turns(movers[side]));
+        let bodies = [body(0), body(1)];
         let mut contact = Contact { touch, movers, bodies, points: touch.points(), normals: 0..0 };
         let margin = self.margin(&contact);
         let (mut kept, mut count) = (touch.points, 0);
@@ -184,8 +185,9 @@ impl Laws<'_> {
         match self.rules.contacts.friction_model {
             FrictionModel::Coulomb => {
                 for (point, number) in points.iter().zip(contact.normals.clone()) {
-                    let tangents = tangents_along(contact.slip(point, free), touch.normal);
-                    let rows = tangents.map(|tangent| row(solver, point, tangent, share));
+                    let [along, across] = tangents_along(contact.slip(point, free), touch.normal);
+                    let rows =
+                        [row(solver, point, along, share), row(solver, point, across, share)];
                     solver.add_cone(rows, grip(number..number + 1));
                 }
             }
@@ -236,14 +238,10 @@ impl Laws<'_> {
         let most_load = rules.rolling_load_limit.map_or(f32::INFINITY, |most| most as f32);
         let normal = contact.touch.normal;
         let [first, second] = fixed_tangents(normal);
-        let axes = [(normal, spinning), (first, rolling), (second, rolling)];
-        let rows = axes.map(|(axis, factor)| (solver.row_about(contact.bodies, axis), factor));
         for number in contact.normals.clone() {
-            for (row, factor) in rows {
-                solver.add_grip(
-                    row,
-                    Grip { load: number..number + 1, factor, most_load, fixed: 0.0 },
-                );
+            for (axis, factor) in [(normal, spinning), (first, rolling), (second, rolling)] {
+                let grip = Grip { load: number..number + 1, factor, most_load, fixed: 0.0 };
+                solver.add_grip(solver.row_about(contact.bodies, axis), grip);
             }
         }
     }

@@ -105,5 +105,5 @@ pub(super) fn set_velocity(body: &mut RigidBody, velocity: Velocity) {
 /// 1 for each axis that a body may turn about, and 0 for each that is locked.
 #[inline]
 pub(super) fn turns_of(body: &RigidBody) -> Vector {
-    Vector::from_array(body.is_rotation_locked().map(|locked| Real::from(!locked)))
+    Vector::select(body.is_rotation_locked().into(), Vector::ZERO, Vector::ONE)
 }

@@ -84,8 +84,11 @@ impl Group {
     #[inline]
     fn add_pair(&mut self, reader: &Reader, pair: &ContactPair, own: usize) {
         for manifold in solved_manifolds(pair) {
-            let bodies = [manifold.data.rigid_body1, manifold.data.rigid_body2];
-            let movers = bodies.map(|body| self.number_of(reader, body));
+            let data = &manifold.data;
+            let movers = [
+                self.number_of(reader, data.rigid_body1),
+                self.number_of(reader, data.rigid_body2),
+            ];
             // A free body that came earlier has added this contact already.
             if movers.iter().any(|&other| other < own && self.members[other].1) {
                 return;

@@ -115,15 +115,19 @@ impl Reader<'_> {
         manifold: &ContactManifold,
         movers: [usize; 2],
     ) -> Touch {
-        let (data, handles) = (&manifold.data, [pair.collider1, pair.collider2]);
-        let colliders = handles.map(|it| &self.sets.colliders[it]);
-        let centers = [data.rigid_body1, data.rigid_body2].map(|body| self.center_pose(body));
+        let data = &manifold.data;
+        let colliders =
+            [&self.sets.colliders[pair.collider1], &self.sets.colliders[pair.collider2]];
+        let centers = [self.center_pose(data.rigid_body1), self.center_pose(data.rigid_body2)];
         // Rapier keeps the points of a side that cannot be moved in the world's axes.
         let is_local = [data.relative_dominance <= 0, data.relative_dominance >= 0];
         let skins = data.normal * (colliders[0].contact_skin() + colliders[1].contact_skin());
         let mut touch = Touch {
             movers,
-            surfaces: [0, 1].map(|side| self.surface(handles[side], colliders[side])),
+            surfaces: [
+                self.surface(pair.collider1, colliders[0]),
+                self.surface(pair.collider2, colliders[1]),
+            ],
             normal: data.normal,
             friction: data.friction,
             restitution: data.restitution,
