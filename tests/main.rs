@@ -6,6 +6,7 @@ mod docs;
 mod errors;
 mod files;
 mod formats;
+mod page;
 mod port;
 mod projects;
 mod recordings;

@@ -9,11 +9,13 @@ pub(crate) mod input;
 mod mend;
 pub(crate) mod pace;
 mod playback;
+mod plot;
 mod ranking;
 pub(crate) mod report;
 mod samples;
 mod tally;
 
+pub use plot::PlotPoint;
 pub use report::{
     BodyGap, Case, Cause, Comparison, FirstDifference, Headline, Outcome, ParameterChange,
     Playback, Report, Series, SetupSummary, Side,
@@ -43,6 +45,7 @@ pub struct Diff<'a> {
     scenes: Vec<&'a Scene>,
     usual_cases: bool,
     explain: bool,
+    plots: bool,
 }
 
 /// One trace for each setup, and how a sentence about them starts.
@@ -56,7 +59,7 @@ impl<'a> Diff<'a> {
     /// to differ from, but makes a [`Snapshot`](crate::Snapshot).
     pub fn new(setups: &'a [Setup]) -> Self {
         let (traces, displays, scenes) = (Vec::new(), Vec::new(), Vec::new());
-        Self { setups, traces, displays, scenes, usual_cases: false, explain: true }
+        Self { setups, traces, displays, scenes, usual_cases: false, explain: true, plots: false }
     }
 
     /// Adds the cases that the command runs by default: all the built-in traces and a 144 Hz
@@ -94,6 +97,13 @@ impl<'a> Diff<'a> {
     #[doc(hidden)]
     pub fn without_body_causes(mut self) -> Self {
         self.explain = false;
+        self
+    }
+
+    /// Also keeps each run frame by frame, for the HTML page. That replays it a second time.
+    #[doc(hidden)]
+    pub fn with_plots(mut self) -> Self {
+        self.plots = true;
         self
     }
 
@@ -158,20 +168,32 @@ impl<'a> Diff<'a> {
             occasion: format!("on a {hertz} Hz display"),
         }));
 
-        let stepped = all.iter().map(|frames| self.stepping(frames, labels));
+        let stepped = all.iter().map(|frames| self.stepping(frames, labels, all.len()));
         let stepped: Vec<Case> = stepped.collect::<Result<_, _>>()?;
         if self.scenes.is_empty() { Ok(stepped) } else { self.in_scenes(&stepped, &all) }
     }
 
-    /// A case without its bodies.
-    fn stepping(&self, frames: &Frames<'_>, labels: &[String]) -> Result<Case, Error> {
+    /// One of `cases` cases, without its bodies.
+    fn stepping(
+        &self,
+        frames: &Frames<'_>,
+        labels: &[String],
+        cases: usize,
+    ) -> Result<Case, Error> {
         let name = &frames.traces[0].name;
         let mut setups = Vec::new();
         for (Setup { profile, .. }, trace) in self.setups.iter().zip(&frames.traces) {
             let timeline = Timeline::new(profile, trace)?;
             setups.push(SetupFrames { profile, timeline, dt: &trace.dt });
         }
-        let (runs, differences) = tally::run(&setups).map_err(|error| error.in_file(name))?;
+        let (mut runs, differences) = tally::run(&setups).map_err(|error| error.in_file(name))?;
+        if self.plots {
+            let first = differences.iter().flatten().map(|first| first.frame).min();
+            let room = plot::FRAMES / (cases * setups.len());
+            for (run, setup) in runs.iter_mut().zip(&setups) {
+                run.plot = plot::of(&setup.timeline, setup.dt, first, room)?;
+            }
+        }
         let comparisons = differences.into_iter().zip(1..).map(|(first_difference, setup)| {
             let search = |order: [usize; 2]| {
                 let Some(first) = &first_difference else { return Vec::new() };
@@ -234,7 +256,7 @@ impl<'a> Diff<'a> {
                     }
                 }
                 case.same &= !case.comparisons.iter().any(Comparison::bodies_part);
-                case.playback = Some(playback::of(&motions, &sorted, &case.comparisons, poses));
+                case.playback = Some(playback::of(&motions, &sorted, &case, poses));
                 cases.push(case);
             }
         }

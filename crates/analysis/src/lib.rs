@@ -36,6 +36,8 @@ pub use change::Change;
 #[doc(hidden)]
 pub use change::value_json;
 pub use check::{Check, Finding, Hazard, Mend, ScriptEffect, Severity};
+#[doc(hidden)]
+pub use diff::PlotPoint;
 pub use diff::{
     BodyGap, Case, Cause, Comparison, Diff, FirstDifference, Headline, Outcome, ParameterChange,
     Playback, Report, Series, SetupSummary, Side,

@@ -1,114 +1,204 @@
-/* global element, shape, stroke, figure */
-/* exported drawPlots */
-// A case over real time. A point may stand for many frames; it then holds their extremes.
+/* global byId, element, figure, clamp, Timeline, Chart, QUANTITIES */
+/* exported Plots */
+// The charts of one case, with one range of time and one cursor for all.
 
-const MARGIN = { left: 48, right: 12, top: 20, bottom: 24 };
+/** What differs at the first difference, by the report's name for it. @type {Record<string, string>} */
+const DIFFERS_IN = {
+  dt: "frame time",
+  steps: "steps",
+  step_dt: "step length",
+  backlog: "backlog",
+  manual: "manual steps",
+};
+/** A jump to a frame shows this many stops on each side of it. */
+const CLOSE_UP = 25;
 
-/** @type {(parent: Element, setups: string[], shown: object) => void} */
-function drawPlots(parent, setups, shown) {
-  parent.replaceChildren();
-  const range = (run, at) =>
-    run.fewest[at] === run.most[at] ? run.most[at] : `${run.fewest[at]} to ${run.most[at]}`;
-  const seconds = (key) => (run, at) => `${figure(run[key][at])} s`;
-  const plots = [
-    { title: "Steps per frame", key: "most", describe: range, lanes: true },
-    { title: "Simulated time (s)", key: "simulated", describe: seconds("simulated") },
-    { title: "Backlog (s)", key: "backlog", describe: seconds("backlog") },
-  ];
-  for (const plot of plots) drawPlot(parent, setups, shown, plot);
-}
+class Plots {
+  /**
+   * @param {string[]} setups
+   * @param {Stepping} stepping
+   * @param {(range: Span | null) => void} onZoom It gets null for the whole run.
+   */
+  constructor(setups, stepping, onZoom) {
+    this.timeline = new Timeline(stepping);
+    this.first = stepping.first;
+    this.onZoom = onZoom;
+    /** @type {Span} */
+    this.range = [0, this.timeline.end];
+    /** The stop that a click, a finger or a key has chosen. @type {number | null} */
+    this.chosen = null;
+    /** The stop under the mouse. @type {number | null} */
+    this.hovered = null;
+    this.holder = byId("plots", HTMLElement);
+    this.holder.replaceChildren();
 
-/** Round values from `low` to `high`. @type {(low: number, high: number, most: number) => number[]} */
-function ticks(low, high, most) {
-  const power = 10 ** Math.floor(Math.log10((high - low) / most));
-  const gap = [1, 2, 5, 10].map((it) => it * power).find((it) => (high - low) / it <= most);
-  const first = Math.ceil(low / gap);
-  return Array.from({ length: Math.floor(high / gap) - first + 1 }, (_, at) => (first + at) * gap);
-}
-
-/** @type {(parent: Element, setups: string[], shown: object, plot: object) => void} */
-function drawPlot(parent, setups, shown, plot) {
-  const { runs, first } = shown;
-  const holder = element(parent, "figure");
-  element(holder, "figcaption", plot.title);
-  // Steps are drawn one setup above the other, since their lines would hide each other.
-  const [lanes, laneHeight, laneGap] = plot.lanes ? [runs.length, 60, 22] : [1, 150, 0];
-  const width = parent.clientWidth;
-  const bottom = MARGIN.top + lanes * (laneHeight + laneGap);
-  const size = { width, height: bottom + MARGIN.bottom, role: "img", "aria-label": plot.title };
-  const svg = shape(holder, "svg", size);
-
-  const end = Math.max(...runs.map((run) => run.time.at(-1) ?? 0)) || 1;
-  const values = runs.flatMap((run) => run[plot.key]);
-  const floor = { most: 2, simulated: end, backlog: 0.02 }[plot.key];
-  const low = values.reduce((a, b) => Math.min(a, b), 0);
-  const high = values.reduce((a, b) => Math.max(a, b), floor);
-  const plotWidth = width - MARGIN.left - MARGIN.right;
-  const x = (time) => MARGIN.left + (time / end) * plotWidth;
-  const y = (value, lane) =>
-    MARGIN.top + (lane + 1) * (laneHeight + laneGap) - ((value - low) / (high - low)) * laneHeight;
-  const across = { x1: x(0), x2: x(end) };
-  const down = (time) => ({ x1: x(time), x2: x(time), y1: MARGIN.top - 4, y2: bottom });
-
-  for (let lane = 0; lane < lanes; lane++) {
-    for (const tick of ticks(low, high, plot.lanes ? 2 : 4)) {
-      shape(svg, "line", { class: "grid", ...across, y1: y(tick, lane), y2: y(tick, lane) });
-      shape(svg, "text", { x: x(0) - 6, y: y(tick, lane) + 4, "text-anchor": "end" }, figure(tick));
-    }
-    if (plot.lanes) shape(svg, "text", { x: x(0) + 6, y: y(high, lane) - 6 }, setups[lane]);
+    const lines = setups.map((label, setup) => ({ setup, label }));
+    const shared = this.timeline.sharesFrames ? [{ setup: 0, label: null }] : lines;
+    // Each setup's steps get a chart of their own, since the lines would hide each other.
+    const lanes = lines.map((line) => [line]);
+    this.charts = [
+      ...this.addFigure(QUANTITIES.duration, [shared]),
+      ...this.addFigure(QUANTITIES.steps, lanes),
+      ...this.addFigure(QUANTITIES.backlog, [lines]),
+      ...this.addFigure(QUANTITIES.simulated, [lines]),
+    ];
+    this.charts.forEach((chart) => this.listenTo(chart.area));
+    this.joinButtons();
   }
-  for (const tick of ticks(0, end, Math.max(width / 90, 2))) {
-    const anchor = x(tick) > width - 30 ? "end" : "middle";
-    shape(svg, "text", { x: x(tick), y: bottom + 17, "text-anchor": anchor }, `${figure(tick)} s`);
-  }
-  if (plot.key === "simulated") {
-    shape(svg, "line", { class: "cursor", ...across, y1: y(0, 0), y2: y(end, 0) });
-    shape(svg, "text", { x: x(end), y: y(end, 0) - 4, "text-anchor": "end" }, "real time");
-  }
-  runs.forEach((run, setup) => {
-    const points = run.time.map((time, at) => {
-      if (!plot.lanes) return `${at ? "L" : "M"}${x(time)},${y(run[plot.key][at], 0)}`;
-      const [fewest, most] = [y(run.fewest[at], setup), y(run.most[at], setup)];
-      return `${at ? "" : `M${x(0)},${most}`}V${fewest}V${most}H${x(time)}`;
+
+  /**
+   * @param {Quantity} quantity
+   * @param {{ setup: number, label: string | null }[][]} lanes
+   */
+  addFigure(quantity, lanes) {
+    const holder = element(this.holder, "figure");
+    element(holder, "figcaption", { textContent: quantity.title });
+    const onSelect = (/** @type {Span} */ [from, to]) => {
+      this.chosen = null;
+      this.zoomTo(from, to - from);
+    };
+    return lanes.map((lines, lane) => {
+      const hasTimeAxis = lane === lanes.length - 1;
+      return new Chart(holder, quantity, lines, { hasTimeAxis, onSelect });
     });
-    const solid = plot.lanes ? { "stroke-dasharray": "none" } : {};
-    shape(svg, "path", { ...stroke(setup), ...solid, d: points.join("") });
-  });
-  if (first) {
-    const left = x(first.time) < width / 2;
-    const place = { x: x(first.time) + (left ? 4 : -4), y: 12 };
-    shape(svg, "line", { class: "marker", ...down(first.time) });
-    const label = `first difference: frame ${first.frame}`;
-    shape(svg, "text", { ...place, "text-anchor": left ? "start" : "end" }, label);
   }
 
-  const cursor = shape(svg, "line", { class: "cursor", visibility: "hidden" });
-  const tip = Object.assign(element(holder, "div"), { className: "tip", hidden: true });
-  const point = (event) => {
-    const offset = event.clientX - svg.getBoundingClientRect().left;
-    const time = Math.min(Math.max((offset - MARGIN.left) / plotWidth, 0), 1) * end;
-    const lines = runs.map((run, setup) => `${setups[setup]}: ${reading(run, time, plot)}`);
-    tip.textContent = [`At ${figure(time)} s`, ...lines].join("\n");
-    tip.style.inset = offset < width / 2 ? "2.5rem 0 auto auto" : `2.5rem auto auto ${x(0)}px`;
-    tip.hidden = false;
-    const place = { ...down(time), visibility: "visible" };
-    for (const [name, value] of Object.entries(place)) cursor.setAttribute(name, value);
-  };
-  svg.addEventListener("pointermove", point);
-  svg.addEventListener("pointerdown", point);
-  svg.addEventListener("pointerleave", (event) => {
-    // A finger leaves as soon as it lifts, and the values should stay.
-    if (event.pointerType === "touch") return;
-    tip.hidden = true;
-    cursor.setAttribute("visibility", "hidden");
-  });
-}
+  joinButtons() {
+    const { marked, longest, longestDuration } = this.timeline;
+    const button = (/** @type {string} */ id) => byId(id, HTMLButtonElement);
+    button("to-first").hidden = marked === null;
+    const what = DIFFERS_IN[this.first?.field ?? ""];
+    button("to-first").textContent = `First difference: ${what}, frame ${this.first?.frame}`;
+    button("to-first").onclick = () => this.closeUp(marked ?? 0);
+    button("to-longest").textContent = `Longest frame: ${figure(longestDuration * 1000, 1)} ms`;
+    button("to-longest").onclick = () => this.closeUp(longest);
+    button("zoom-in").onclick = () => this.zoomBy(0.25);
+    button("zoom-out").onclick = () => this.zoomBy(4);
+    button("zoom-all").onclick = () => this.zoomBy(Infinity);
+    button("clear").onclick = () => this.choose(null);
+  }
 
-/** The value of the point that holds `time`. @type {(run: object, time: number, plot: object) => string} */
-function reading(run, time, plot) {
-  const found = run.time.findIndex((end) => end >= time);
-  const at = found < 0 ? run.time.length - 1 : found;
-  const from = at * run.framesPerPoint;
-  const to = Math.min(from + run.framesPerPoint, run.frames) - 1;
-  return `${plot.describe(run, at)} (${from === to ? `frame ${from}` : `frames ${from} to ${to}`})`;
+  /** @param {HTMLElement} area */
+  listenTo(area) {
+    const under = (/** @type {PointerEvent} */ event) => {
+      const { left, width } = area.getBoundingClientRect();
+      const [from, to] = this.range;
+      return this.timeline.stopAt(from + ((event.clientX - left) / width) * (to - from));
+    };
+    area.onpointerdown = (event) => this.choose(under(event));
+    area.onpointermove = (event) => {
+      // A finger leaves as soon as it lifts, and its reading should stay.
+      if (event.pointerType === "touch") return this.choose(under(event));
+      this.hovered = under(event);
+      this.read();
+    };
+    area.onpointerleave = () => {
+      this.hovered = null;
+      this.read();
+    };
+    area.ondblclick = () => this.zoomBy(Infinity);
+    area.onkeydown = (event) => {
+      const stride = event.shiftKey ? 10 : 1;
+      /** @type {Record<string, (() => void) | undefined>} */
+      const actions = {
+        ArrowLeft: () => this.choose(this.current() - stride),
+        ArrowRight: () => this.choose(this.current() + stride),
+        Home: () => this.choose(0),
+        End: () => this.choose(Infinity),
+        Escape: () => this.choose(null),
+        "+": () => this.zoomBy(0.25),
+        "=": () => this.zoomBy(0.25),
+        "-": () => this.zoomBy(4),
+        0: () => this.zoomBy(Infinity),
+      };
+      const action = actions[event.key];
+      if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      action();
+    };
+  }
+
+  /** The stop that is read out. With no cursor, it is a marked one, if that is in view. */
+  current() {
+    const { marked, longest } = this.timeline;
+    const resting = [marked, longest].find((stop) => stop !== null && this.isInView(stop));
+    const middle = this.timeline.stopAt((this.range[0] + this.range[1]) / 2);
+    return this.hovered ?? this.chosen ?? resting ?? middle;
+  }
+
+  /** @param {number} index */
+  isInView(index) {
+    const stop = this.timeline.stops[index];
+    return stop?.end >= this.range[0] && stop.start <= this.range[1];
+  }
+
+  /** Moves the cursor, and the range with it if need be. @param {number | null} index */
+  choose(index) {
+    const { stops } = this.timeline;
+    this.hovered = null;
+    this.chosen = index === null ? null : clamp(index, 0, stops.length - 1);
+    if (this.chosen !== null && stops.length > 0 && !this.isInView(this.chosen)) {
+      const { start, end } = stops[this.chosen];
+      const width = this.range[1] - this.range[0];
+      this.zoomTo((start + end - width) / 2, width);
+    }
+    this.read();
+  }
+
+  /** @param {number} index */
+  closeUp(index) {
+    const around = this.timeline.stops.slice(Math.max(index - CLOSE_UP, 0), index + CLOSE_UP + 1);
+    if (around.length === 0) return;
+    this.zoomTo(around[0].start, around[around.length - 1].end - around[0].start);
+    this.choose(index);
+  }
+
+  /** Zooms about the frame that is read out. @param {number} factor */
+  zoomBy(factor) {
+    const { start, end } = this.timeline.stops[this.current()] ?? { start: 0, end: 0 };
+    const width = (this.range[1] - this.range[0]) * factor;
+    this.zoomTo((start + end - width) / 2, width);
+  }
+
+  /**
+   * @param {number} start
+   * @param {number} width
+   */
+  zoomTo(start, width) {
+    const range = this.timeline.range(start, width);
+    this.onZoom(range[1] - range[0] < this.timeline.end ? range : null);
+  }
+
+  /** @param {Span | null} range */
+  draw(range) {
+    const [from, to] = range ?? [0, Infinity];
+    this.range = this.timeline.range(from, to - from);
+    const width = this.holder.clientWidth;
+    const slices = this.timeline.slices(this.range, width);
+    for (const chart of this.charts) chart.draw(slices, this.range, width);
+    for (const id of ["zoom-out", "zoom-all"]) byId(id, HTMLButtonElement).disabled = !range;
+    const seconds = this.range.map((time) => figure(time, 3));
+    byId("range", HTMLElement).textContent = `Real time from ${seconds[0]} to ${seconds[1]} s.`;
+    this.read();
+  }
+
+  read() {
+    const { stops, marked, longest } = this.timeline;
+    const index = this.current();
+    const stop = stops[index];
+    if (!stop) return;
+    const marker = marked === null ? null : stops[marked];
+    const isResting = this.hovered === null && this.chosen === null;
+    const cursor = isResting && index === marked ? null : stop;
+    for (const chart of this.charts) chart.read(stop, { marker, cursor });
+    let place = `At ${figure(stop.end, 3)} s`;
+    if (index === marked) place += ": the first difference";
+    else if (index === longest) place += ": the longest frame";
+    byId("place", HTMLElement).textContent = place;
+    byId("clear", HTMLButtonElement).disabled = this.chosen === null;
+  }
+
+  destroy() {
+    for (const chart of this.charts) chart.plot.destroy();
+  }
 }

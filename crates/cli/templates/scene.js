@@ -1,90 +1,145 @@
-/* global element, shape, figure */
-/* exported drawScene */
-// The bodies under each setup, side by side and at one scale, seen from the side.
+/* global byId, element, swatch, figure, distance, angle, VIEWS, Camera, Framing, Stage */
+/* exported ScenePlayer, entryOf */
+// The scene of one case, with its menus, its clock and its figures.
 
-/** Moves `point` by a pose: x, y, z and a quaternion. @type {(pose: number[], point: number[]) => number[]} */
-function moved([px, py, pz, x, y, z, w], [a, b, c]) {
-  const [u, v, t] = [2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)];
-  return [
-    px + a + w * u + y * t - z * v,
-    py + b + w * v + z * u - x * t,
-    pz + c + w * t + x * v - y * u,
-  ];
-}
+/** The entries of the menu of bodies that are no single body. */
+const [DIFFERING, EVERYTHING] = ["most", "all"];
 
-/** The convex hull of points in a plane. @type {(points: number[][]) => number[][]} */
-function hull(points) {
-  const turn = (o, a, b) => (a[0] - o[0]) * (b[1] - o[1]) - (a[1] - o[1]) * (b[0] - o[0]);
-  const half = (sorted) => {
-    const chain = [];
-    for (const point of sorted) {
-      while (chain.length > 1 && turn(chain.at(-2), chain.at(-1), point) <= 0) chain.pop();
-      chain.push(point);
-    }
-    return chain.slice(0, -1);
-  };
-  points.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-  return [...half(points), ...half([...points].reverse())];
-}
+/** The menu's entry for one body. @type {(name: string) => string} */
+const entryOf = (name) => `body:${name}`;
 
-/** The axis to look along, and the box that holds all motion. @type {(scene: object) => object} */
-function framing(scene) {
-  const moving = scene.poses.flatMap((bodies) => bodies.filter((_, at) => !scene.bodies[at].fixed));
-  const poses = (moving.length ? moving : scene.poses[0]).flat();
-  const [x, y, z] = [0, 1, 2].map((axis) => {
-    const along = poses.map((pose) => pose[axis]);
-    return [along.reduce((a, b) => Math.min(a, b)), along.reduce((a, b) => Math.max(a, b))];
-  });
-  const [axis, across] = z[1] - z[0] > x[1] - x[0] ? [2, z] : [0, x];
-  const parts = scene.bodies.filter((body) => !body.fixed).flatMap((body) => body.colliders);
-  const size = Math.max(0.1, ...parts.map((part) => Math.hypot(...part.half) + part.radius));
-  const extent = Math.max(across[1] - across[0], y[1] - y[0]);
-  const room = size * 2 + extent * 0.05;
-  const box = [across[0] - room, -y[1] - room, across[1] - across[0], y[1] - y[0]];
-  const viewBox = box.map((value, at) => (at < 2 ? value : value + 2 * room)).join(" ");
-  return { axis, viewBox, smallest: extent / 60 };
-}
+class ScenePlayer {
+  /**
+   * @param {string[]} setups
+   * @param {Scene} scene
+   * @param {Motion} motion
+   * @param {string[]} subjects The names of the bodies that a headline speaks of.
+   */
+  constructor(setups, scene, motion, subjects) {
+    this.setups = setups;
+    this.scene = scene;
+    this.times = [0, ...motion.times];
+    this.framing = new Framing(scene, motion);
+    this.differing = this.framing.differingMost(subjects);
+    /** @type {Stage | null} */
+    this.stage = null;
+    this.animation = 0;
 
-/** Returns a function that shows one sample. @type {(parent: Element, setups: string[], scene: object) => (sample: number) => void} */
-function drawScene(parent, setups, scene) {
-  parent.replaceChildren();
-  const { axis, viewBox, smallest } = framing(scene);
-  const flat = (point) => [point[axis], -point[1]];
-  const corners = (half) =>
-    Array.from({ length: 8 }, (_, at) => half.map((size, i) => (at & (1 << i) ? size : -size)));
-  const views = setups.map((label, setup) => {
-    const holder = element(parent, "figure");
-    element(holder, "figcaption", label);
-    const svg = shape(holder, "svg", { viewBox, role: "img", "aria-label": label });
-    const where = Object.assign(element(holder, "p"), { className: "where" });
-    const painters = scene.bodies.map((body, index) => {
-      const poses = scene.poses[setup][index];
-      const colour = body.fixed ? "var(--rule)" : `var(--series-${setup % 4})`;
-      const trail = { fill: "none", style: `stroke: ${colour}`, opacity: 0.5 };
-      const path = shape(svg, "polyline", { ...trail, "vector-effect": "non-scaling-stroke" });
-      const outlines = body.colliders.map((part) => {
-        // A body that is far smaller than its path is drawn larger, to be seen.
-        const radius = Math.max(part.radius, body.fixed ? 0 : smallest - Math.max(...part.half));
-        const look = { style: `fill: ${colour}; stroke: ${colour}`, "stroke-width": 2 * radius };
-        const made = shape(svg, "path", { ...look, "stroke-linejoin": "round" });
-        made.setAttribute("stroke-linecap", "round");
-        shape(made, "title", {}, body.name);
-        return made;
-      });
-      return (sample) => {
-        const pose = poses[Math.min(sample, poses.length - 1)];
-        const travelled = poses.slice(0, sample + 1).map(flat);
-        path.setAttribute("points", travelled.join(" "));
-        body.colliders.forEach((part, at) => {
-          const points = corners(part.half).map((it) => flat(moved(pose, moved(part.pose, it))));
-          outlines[at].setAttribute("d", `M${hull(points).join("L")}Z`);
-        });
-        return body.fixed ? [] : `${body.name}: ${pose.slice(0, 3).map(figure).join(", ")}`;
-      };
-    });
-    return (sample) => {
-      where.textContent = painters.flatMap((paint) => paint(sample))[0] ?? "";
+    this.menu = byId("bodies", HTMLSelectElement);
+    this.menu.replaceChildren(
+      new Option("the bodies that differ most", DIFFERING),
+      new Option("the whole scene", EVERYTHING),
+      ...this.framing.movers.map(({ body }) => new Option(body.name, entryOf(body.name))),
+    );
+    this.scrubber = byId("scrubber", HTMLInputElement);
+    this.scrubber.max = String(this.times.length - 1);
+    this.scrubber.oninput = () => {
+      this.pause();
+      this.drawSample();
     };
-  });
-  return (sample) => views.forEach((show) => show(sample));
+    this.playButton = byId("play", HTMLButtonElement);
+    this.playButton.onclick = () => (this.animation ? this.pause() : this.play());
+    byId("views", HTMLElement).hidden = scene.planar;
+    byId("omitted", HTMLElement).textContent = this.omissions().join(" ");
+  }
+
+  /** What the picture leaves out. */
+  omissions() {
+    const { moving, missing, simplified } = this.scene;
+    const { movers } = this.framing;
+    const fallen = movers.filter((mover) => mover.fallsAway).map((mover) => mover.body.name);
+    const more = fallen.length > 3 ? ` and ${fallen.length - 3} more` : "";
+    return [
+      movers.length < moving &&
+        `Only ${movers.length} of the ${moving} moving bodies are drawn: those that differ most.`,
+      missing > 0 && `Colliders that are not drawn, to keep the page small: ${missing}.`,
+      simplified && "Large meshes are drawn simplified.",
+      fallen.length > 0 &&
+        `The view does not follow what falls out of the world: ${fallen.slice(0, 3).join(", ")}${more}.`,
+    ].filter(Boolean);
+  }
+
+  /**
+   * @param {string | null} bodies An entry of the menu.
+   * @param {string | null} wanted A view's name. Anything else gives the best view.
+   */
+  draw(bodies, wanted) {
+    const { framing, menu, scene } = this;
+    menu.value = bodies ?? DIFFERING;
+    if (menu.selectedIndex < 0) menu.value = DIFFERING;
+    const one = framing.movers.find(({ body }) => entryOf(body.name) === menu.value);
+    const framed = one ? [one] : this.differing;
+    // Other bodies are farthest apart at another time, but a new view keeps the time.
+    if (framed[0] !== this.stage?.framed[0] || !this.stage) {
+      this.scrubber.valueAsNumber = framing.bestSample(framed);
+    }
+    const isWhole = menu.value === EVERYTHING;
+    const bounds = framing.bounds(isWhole ? framing.movers : framed, isWhole || !framed.length);
+    const isKnown = !scene.planar && Object.hasOwn(VIEWS, wanted ?? "");
+    const view = isKnown ? /** @type {ViewName} */ (wanted) : framing.bestView(bounds);
+    for (const button of byId("views", HTMLElement).querySelectorAll("button")) {
+      button.ariaPressed = String(button.value === view);
+    }
+    const { width, height } = byId("stage", SVGSVGElement).getBoundingClientRect();
+    this.stage = new Stage(
+      scene,
+      framing.movers,
+      framed,
+      new Camera(view, bounds, [width, height]),
+    );
+    this.drawSample();
+  }
+
+  drawSample() {
+    const sample = this.scrubber.valueAsNumber;
+    const time = `${figure(this.times[sample])} s`;
+    byId("clock", HTMLElement).textContent = time;
+    this.scrubber.ariaValueText = time;
+    this.stage?.draw(sample);
+
+    const list = byId("positions", HTMLElement);
+    list.replaceChildren();
+    for (const { body, tracks } of this.stage?.framed ?? []) {
+      const poses = tracks.map((track) => track[sample]);
+      const row = element(list, "ul", { className: "readout" });
+      const head = element(row, "li");
+      element(head, "b", { textContent: body.name });
+      head.append(`: ${gapText(poses)}`);
+      poses.forEach((pose, setup) => {
+        const entry = element(row, "li");
+        swatch(entry, setup);
+        const place = pose.slice(0, this.scene.planar ? 2 : 3).map((part) => figure(part));
+        entry.append(`${this.setups[setup]}: ${place.join(", ")}`);
+      });
+    }
+  }
+
+  play() {
+    const { scrubber, times } = this;
+    const from = scrubber.value === scrubber.max ? 0 : times[scrubber.valueAsNumber];
+    const started = performance.now();
+    const advance = () => {
+      const now = from + (performance.now() - started) / 1000;
+      scrubber.valueAsNumber = times.findLastIndex((time) => time <= now);
+      this.drawSample();
+      if (scrubber.value === scrubber.max) this.pause();
+      else this.animation = requestAnimationFrame(advance);
+    };
+    this.playButton.textContent = "Pause";
+    advance();
+  }
+
+  pause() {
+    cancelAnimationFrame(this.animation);
+    this.animation = 0;
+    this.playButton.textContent = "Play";
+  }
+}
+
+/** How far the other poses are from the first. @type {(poses: Pose[]) => string} */
+function gapText(poses) {
+  const metres = Math.max(...poses.map((pose) => distance(pose, poses[0])));
+  const degrees = (Math.max(...poses.map((pose) => angle(pose, poses[0]))) * 180) / Math.PI;
+  if (metres > 0) return `${figure(metres, metres < 0.1 ? 3 : 2)} m apart`;
+  return degrees >= 1 ? `turned ${figure(degrees, 0)}° apart` : "in one place";
 }

@@ -8,6 +8,7 @@ use substep_model::{Body, Scene, Track};
 
 use super::behaviour::Behaviour;
 use super::input::Simulation;
+use super::plot::PlotPoint;
 use crate::change::serialize_value;
 
 /// How setups differ. Times are seconds and distances metres.
@@ -159,6 +160,10 @@ pub struct Outcome {
     /// The run over time.
     #[serde(skip)]
     pub series: Series,
+    /// The run frame by frame, if the diff was made with plots.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub plot: Arc<[PlotPoint]>,
     #[serde(skip)]
     pub(crate) detail: Detail,
 }

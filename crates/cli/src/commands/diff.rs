@@ -129,6 +129,9 @@ fn compare(args: &Args) -> Result<Report, Error> {
     if args.shows_the_check_alone() {
         diff = diff.without_body_causes();
     }
+    if args.format() == ReportFormat::Html {
+        diff = diff.with_plots();
+    }
     terminal::stage("comparing");
     diff.run()
 }

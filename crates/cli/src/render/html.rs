@@ -1,6 +1,9 @@
 //! A diff's report as one page that needs no network.
 
 mod data;
+mod numbers;
+mod scenes;
+mod solid;
 
 use askama::Template;
 use substep_analysis::Report;
@@ -9,11 +12,35 @@ use substep_compat::Error;
 
 use super::{Block, Document, diff, spans};
 
+const STYLE: &str = concat!(
+    include_str!("../../vendor/uplot/uPlot.min.css"),
+    "\n",
+    include_str!("../../templates/report.css"),
+);
+
+/// The files share one scope, and each uses only those before it.
+const SCRIPT: &str = concat!(
+    "/* uPlot, the next lines of this script:\n",
+    include_str!("../../vendor/uplot/LICENSE"),
+    "*/\n",
+    include_str!("../../vendor/uplot/uPlot.iife.min.js"),
+    include_str!("../../templates/data.js"),
+    include_str!("../../templates/dom.js"),
+    include_str!("../../templates/timeline.js"),
+    include_str!("../../templates/chart.js"),
+    include_str!("../../templates/plots.js"),
+    include_str!("../../templates/geometry.js"),
+    include_str!("../../templates/framing.js"),
+    include_str!("../../templates/stage.js"),
+    include_str!("../../templates/scene.js"),
+    include_str!("../../templates/report.js"),
+);
+
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page {
     title: String,
-    verdict: String,
+    headlines: String,
     causes: String,
     details: String,
     data: String,
@@ -44,7 +71,7 @@ fn page(report: &Report) -> askama::Result<String> {
     }
     let page = Page {
         title: diff::title(report),
-        verdict: render(&diff::headlines(report))?,
+        headlines: render(&diff::headlines(report))?,
         causes: render(&diff::causes(report))?,
         details: render(&details)?,
         // With no `<` left in it, no name can end the script element.

@@ -1,96 +1,67 @@
-//! What the page's script draws.
+//! What the page's script draws. `templates/data.js` reads it.
 
 use serde_json::{Value, json};
-use substep_analysis::{Case, Playback, Report, Series};
-use substep_model::{BodyKind, Collider, Shape};
+use substep_analysis::{Case, Headline, PlotPoint, Report};
 
-/// The points of all runs together. With a scene's poses, they keep a page under 2 MB.
-const POINTS: usize = 24_000;
+use super::numbers::whole;
+use super::scenes::Scenes;
 
 pub(super) fn of(report: &Report) -> Value {
-    let points = (POINTS / report.cases.len() / report.setups.len()).max(20);
-    json!({
-        "setups": report.setups.iter().map(|setup| &setup.label).collect::<Vec<_>>(),
-        "cases": report.cases.iter().map(|each| case(each, points)).collect::<Vec<_>>(),
-    })
-}
-
-fn case(case: &Case, points: usize) -> Value {
-    let differences = case.comparisons.iter().filter_map(|pair| pair.first_difference.as_ref());
-    let first = differences.min_by_key(|difference| difference.frame);
-    let runs = case.runs.iter().map(|run| series(&run.series, run.frames, points));
-    json!({
-        "name": case.name,
-        "verdict": case.verdict,
-        "gap": spread(case.runs.iter().map(|run| run.simulated_time)),
-        "first": first.map(|first| json!({ "frame": first.frame, "time": rounded(first.time) })),
-        "runs": runs.collect::<Vec<_>>(),
-        "scene": case.playback.as_ref().map(scene),
-    })
-}
-
-fn spread(values: impl Iterator<Item = f64> + Clone) -> Value {
-    rounded(values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min))
-}
-
-/// Buckets are merged by their extremes, so that no spike is lost.
-fn series(series: &Series, frames: usize, points: usize) -> Value {
-    let merged = series.real_time.len().div_ceil(points).max(1);
-    let fold = |values: &[f64], pick: fn(f64, f64) -> f64| -> Vec<Value> {
-        values
-            .chunks(merged)
-            .filter_map(|run| run.iter().copied().reduce(pick))
-            .map(rounded)
-            .collect()
-    };
-    let counts = |steps: &[u32]| steps.iter().copied().map(f64::from).collect::<Vec<_>>();
-    json!({
-        "frames": frames,
-        "framesPerPoint": series.frames_per_bucket * merged,
-        "time": fold(&series.real_time, |_, last| last),
-        "simulated": fold(&series.simulated_time, |_, last| last),
-        "fewest": fold(&counts(&series.fewest_steps), f64::min),
-        "most": fold(&counts(&series.most_steps), f64::max),
-        "backlog": fold(&series.backlog, f64::max),
-    })
-}
-
-fn scene(playback: &Playback) -> Value {
-    let bodies = playback.bodies.iter().map(|body| {
+    // Every scene runs the same frames, so their plots are stored once.
+    let stepped = &report.cases[..report.cases.len() / report.scenes.len().max(1)];
+    let mut scenes = Scenes::new(report);
+    let cases = report.cases.iter().enumerate().map(|(index, case)| {
+        let scene = index / stepped.len();
         json!({
-            "name": body.name.chars().take(40).collect::<String>(),
-            "fixed": body.kind == BodyKind::Fixed,
-            "colliders": body.colliders.iter().take(8).map(collider).collect::<Vec<_>>(),
+            "name": case.name,
+            "verdict": case.verdict,
+            "stepping": index % stepped.len(),
+            "motion": case.playback.as_ref().map(|playback| scenes.motion(scene, playback)),
         })
     });
-    let poses = |track: &substep_model::Track| {
-        let poses = track.position.iter().zip(&track.rotation);
-        poses.map(|(at, turn)| coarse(at.iter().chain(turn))).collect::<Value>()
-    };
-    let tracks = playback.tracks.iter().map(|tracks| tracks.iter().map(poses).collect::<Value>());
+    let cases: Value = cases.collect();
     json!({
-        "times": coarse(&playback.times),
-        "bodies": bodies.collect::<Value>(),
-        "poses": tracks.collect::<Value>(),
+        "setups": report.setups.iter().map(|setup| setup.label.as_str()).collect::<Value>(),
+        "headlines": report.headlines.iter().map(subject).collect::<Value>(),
+        "cases": cases,
+        "steppings": stepped.iter().map(stepping).collect::<Value>(),
+        "scenes": scenes.finish(),
     })
 }
 
-/// Every shape is a box with rounded edges: `half` is the box, and `radius` the rounding.
-fn collider(collider: &Collider) -> Value {
-    let (half, radius) = match collider.shape {
-        Shape::Ball(radius) => ([0.0; 3], radius),
-        Shape::Capsule { half_height, radius } => ([0.0, half_height, 0.0], radius),
-        Shape::Box(half) => (half, 0.0),
-        _ => ([0.0; 3], 0.0),
+/// What there is to see of a headline. It is null where the rules alone tell it, or where it speaks
+/// of what a scene leaves out.
+fn subject(headline: &Headline) -> Value {
+    let is_drawn = headline.setup != 0 || !headline.bodies.is_empty();
+    let bodies: Vec<&String> = headline.bodies.iter().take(3).collect();
+    let case = headline.cases.first().filter(|_| is_drawn);
+    case.map(|case| json!({ "case": case, "bodies": bodies })).into()
+}
+
+fn stepping(case: &Case) -> Value {
+    let differences = case.comparisons.iter().filter_map(|pair| pair.first_difference.as_ref());
+    let first = differences.min_by_key(|difference| difference.frame);
+    json!({
+        "first": first.map(|first| json!({ "frame": first.frame, "field": first.field })),
+        "runs": case.runs.iter().map(|run| rows(&run.plot)).collect::<Value>(),
+    })
+}
+
+/// A row for each point, in microseconds. The two clocks count from the row before, to be short.
+fn rows(points: &[PlotPoint]) -> Value {
+    let micros = |seconds: f64| whole(seconds * 1e6);
+    let mut before = [0; 2];
+    let row = |point: &PlotPoint| {
+        let clocks = [point.real_time, point.simulated_time].map(micros);
+        let [real, simulated] = [0, 1].map(|clock| clocks[clock] - before[clock]);
+        before = clocks;
+        let [fewest, most] = point.steps;
+        let [least, peak] = point.backlog.map(micros);
+        if point.frames == 1 && point.duration.is_some() {
+            return json!([real, simulated, most, peak]);
+        }
+        let duration = point.duration.map(|span| span.map(micros));
+        json!([real, simulated, most, peak, point.frames, fewest, least, duration])
     };
-    let pose = coarse(collider.offset.iter().chain(&collider.rotation));
-    json!({ "half": coarse(&half), "radius": rounded(radius), "pose": pose })
-}
-
-fn coarse<'a>(values: impl IntoIterator<Item = &'a f64>) -> Value {
-    values.into_iter().map(|value| rounded((value * 1e3).round() / 1e3)).collect()
-}
-
-fn rounded(value: f64) -> Value {
-    substep_analysis::value_json(&((value.clamp(-1e14, 1e14) * 1e4).round() / 1e4).into())
+    points.iter().map(row).collect()
 }

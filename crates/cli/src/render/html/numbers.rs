@@ -1,0 +1,13 @@
+//! Numbers with no more digits than a drawing needs.
+
+use serde_json::Value;
+
+/// The nearest whole number that JavaScript holds exactly.
+pub(super) fn whole(value: f64) -> i64 {
+    value.clamp(-1e15, 1e15).round() as i64
+}
+
+pub(super) fn rounded(value: f64, decimals: i32) -> Value {
+    let scale = 10_f64.powi(decimals);
+    substep_analysis::value_json(&(whole(value * scale) as f64 / scale).into())
+}
