@@ -37,6 +37,14 @@ fn all_lists_every_frame_and_every_body() {
     assert_eq!(text.matches("` ends at").count(), 30);
 }
 
+#[test]
+fn a_projects_scene_is_found_by_its_name() {
+    let folder = Folder::new();
+    folder.copy("examples/cocos-marbles");
+    let text = folder.run("run examples/cocos-marbles --scene main --trace alternating").exits(0);
+    assert!(text.contains("`red` ends at"), "{text}");
+}
+
 /// The command plays the trace again for each list, and the library plays it once.
 #[test]
 fn the_json_is_the_librarys_replay() {

@@ -6,9 +6,9 @@ mod text;
 use substep_analysis::Run;
 use substep_compat::Error;
 
-use crate::input::scene;
 use crate::input::setup::SetupOptions;
 use crate::input::trace::CaptureOptions;
+use crate::input::{project_folders, scene};
 use crate::{output, terminal};
 
 const EXAMPLES: &str = "Examples:
@@ -24,7 +24,7 @@ pub(crate) struct Args {
     /// The frame times: a capture, a trace file, a built-in trace, or - for standard input
     #[arg(long, default_value = "steady-60")]
     trace: String,
-    /// Bodies to simulate: a scene file, a Cocos .scene, or a built-in scene
+    /// Bodies to simulate: a scene file, a Cocos .scene or its name in the project, or a built-in scene
     #[arg(long)]
     scene: Option<String>,
     /// How to write the result. JSON is a recording, which `verify` and `--trace` read
@@ -42,7 +42,8 @@ pub(crate) struct Args {
 pub(super) fn run(args: &Args) -> Result<(), Error> {
     let setup = args.options.setup(&args.setup)?;
     let trace = args.capture.load(&args.trace)?;
-    let scene = args.scene.as_deref().map(scene::load).transpose()?;
+    let project = project_folders(std::slice::from_ref(&args.setup));
+    let scene = args.scene.as_deref().map(|name| scene::load_one(name, &project)).transpose()?;
     terminal::stage("replaying");
     let mut totals = text::Totals::default();
     let run = Run::new(&setup.profile, trace, scene.as_ref(), |frame| totals.add(frame))?;

@@ -17,10 +17,6 @@ struct Loaded {
     path: Option<PathBuf>,
 }
 
-pub(crate) fn load(name: &str) -> Result<Scene, Error> {
-    load_one(name, &[])
-}
-
 /// For a command that takes one scene. A name is looked for in the folders `projects`.
 pub(crate) fn load_one(name: &str, projects: &[&Path]) -> Result<Scene, Error> {
     let mut scenes = load_all(&[name.to_owned()], projects)?;
