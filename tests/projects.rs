@@ -31,6 +31,18 @@ fn check_offers_godot_3_no_cap_to_raise() {
 }
 
 #[test]
+fn check_offers_interpolation_only_to_a_godot_that_has_it() {
+    let folder = Folder::with(&[GODOT_3]);
+    let offers = |version| {
+        let ran = folder.run(&format!("check game,version={version} --display 144"));
+        ["physics_interpolation = true", "common/physics_interpolation"]
+            .iter()
+            .any(|mend| ran.stdout.contains(mend))
+    };
+    assert_eq!(["3.2", "3.5", "4.1", "4.4"].map(offers), [false, true, false, true]);
+}
+
+#[test]
 fn cocos_2_4_in_3d_follows_a_frame_rate_of_30_and_in_2d_makes_up_for_it() {
     for (manager, slow) in [("getPhysics3DManager", true), ("getPhysicsManager", false)] {
         let script = format!("cc.director.{manager}().enabled = true;\ncc.game.setFrameRate(30);");

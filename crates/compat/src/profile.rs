@@ -200,12 +200,13 @@ impl Profile {
 
     /// What `port` needs to know of the engine.
     pub fn porting(&self) -> &Porting {
-        self.preset.porting(self.version())
+        self.preset.porting.get(self.version())
     }
 
     /// What a game should do about `subject`, in the engine's words.
     pub fn advice(&self, subject: Advice) -> Option<&str> {
-        let found = self.preset.advice.iter().find(|(known, _)| *known == subject);
+        let found =
+            self.preset.advice.get(self.version()).iter().find(|(known, _)| *known == subject);
         found.map(|(_, text)| text.as_str())
     }
 }

@@ -28,7 +28,22 @@ impl VersionRange {
     }
 }
 
-pub(crate) fn is_before(version: Option<&str>, bound: &str) -> bool {
+/// Something as the newest version has it, and as earlier ones had.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Versioned<T> {
+    pub(crate) newest: T,
+    /// What it was before each of these versions, from the newest to the oldest.
+    pub(crate) earlier: Vec<(String, T)>,
+}
+
+impl<T> Versioned<T> {
+    pub(crate) fn get(&self, version: Option<&str>) -> &T {
+        let earlier = self.earlier.iter().rfind(|(before, _)| is_before(version, before));
+        earlier.map_or(&self.newest, |(_, then)| then)
+    }
+}
+
+fn is_before(version: Option<&str>, bound: &str) -> bool {
     version.is_some_and(|version| compare(version, bound).is_lt())
 }
 

@@ -80,14 +80,17 @@ fn schema() -> Json {
         "default": value, "project_default": value, "words": list(text.clone()), "unit": text,
         "help": text, "script": text, "stored": text, "available": { "type": "boolean" },
     }));
-    let earlier_port = table(json!({
+    let port = table(json!({
         "script": each(&of_bodies.map(Parameter::name).collect::<Vec<_>>(), &text),
         "combine": each(Combine::VARIANTS, &text),
         "shapes": list(text.clone()), "joints": list(text.clone()),
     }));
-    let mut port = earlier_port.clone();
-    port["properties"]["before"] =
-        json!({ "type": "object", "additionalProperties": earlier_port });
+    let with_before = |earlier: Json| {
+        let mut newest = earlier.clone();
+        newest["properties"]["before"] =
+            json!({ "type": "object", "additionalProperties": earlier });
+        newest
+    };
     let route = table(json!({ "setting": text, "value": value, "inverse": { "type": "boolean" } }));
     let mut schema = table(json!({
         "schema": { "const": 1 },
@@ -110,8 +113,8 @@ fn schema() -> Json {
         }))),
         "conflict": list(table(json!({ "settings": list(text.clone()), "reason": text }))),
         "controls": each(Control::VARIANTS, &route),
-        "advice": each(Advice::VARIANTS, &text),
-        "port": port,
+        "advice": with_before(each(Advice::VARIANTS, &text)),
+        "port": with_before(port),
     }));
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("A substep preset");

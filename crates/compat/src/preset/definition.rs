@@ -7,7 +7,7 @@ use substep_base::Source;
 
 use crate::control::Route;
 use crate::setting::{assign, position};
-use crate::version::{self, VersionRange};
+use crate::version::{self, VersionRange, Versioned};
 use crate::{Advice, Engine, Error, Origin, Parameter, Porting, Setting, Value};
 
 /// The part of a profile that no setting changes.
@@ -18,10 +18,8 @@ pub(crate) struct Preset {
     pub(crate) base: Option<&'static str>,
     pub(crate) engine: Engine,
     pub(crate) routes: Vec<Route>,
-    pub(crate) advice: Vec<(Advice, String)>,
-    pub(super) porting: Porting,
-    /// What `porting` was before each of these versions, from the newest to the oldest.
-    pub(super) earlier_porting: Vec<(String, Porting)>,
+    pub(crate) advice: Versioned<Vec<(Advice, String)>>,
+    pub(crate) porting: Versioned<Porting>,
     /// In the order of the files and of their `[[when]]` tables. The last that applies wins.
     pub(super) bindings: Vec<Binding>,
     pub(super) conflicts: Vec<Conflict>,
@@ -107,21 +105,10 @@ pub(super) struct Conflict {
 #[derive(Clone, Debug)]
 pub(super) struct History {
     pub(super) setting: usize,
-    pub(super) newest: Setting,
-    /// The setting as it was before each of these versions, from the newest to the oldest.
-    pub(super) earlier: Vec<(String, Setting)>,
-}
-
-/// Of entries that hold before a version, from the newest to the oldest, the one for `chosen`.
-fn in_version<'a, T>(earlier: &'a [(String, T)], chosen: Option<&str>) -> Option<&'a T> {
-    earlier.iter().rfind(|(before, _)| version::is_before(chosen, before)).map(|(_, entry)| entry)
+    pub(super) definition: Versioned<Setting>,
 }
 
 impl Preset {
-    pub(crate) fn porting(&self, version: Option<&str>) -> &Porting {
-        in_version(&self.earlier_porting, version).unwrap_or(&self.porting)
-    }
-
     /// Gives a value to the setting called `name`, and returns its index. Unless a setting has
     /// that name, `version` chooses the engine's version.
     pub(crate) fn choose(
@@ -144,8 +131,8 @@ impl Preset {
     /// Makes each setting what it is in the chosen version. A value that was given stays.
     pub(super) fn follow_version(&self, choices: &mut Choices) -> Result<(), Error> {
         let chosen = choices.version.as_deref();
-        for History { setting, newest, earlier } in &self.histories {
-            let mut then = in_version(earlier, chosen).unwrap_or(newest).clone();
+        for History { setting, definition } in &self.histories {
+            let mut then = definition.get(chosen).clone();
             let now = &mut choices.settings[*setting];
             if now.origin != Origin::Default {
                 assign(&mut then, &now.value, &now.origin)?;

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use strum::VariantNames;
 
 use super::definition::{Choices, Loaded, Preset};
+use super::read_earlier::lay_over;
 use super::resolve::Fault;
 use super::walker::{Node, Table};
 use super::{read_port, read_rules, read_settings};
 use crate::control::Route;
-use crate::{Advice, Control, Engine, Error, Evidence, Porting, SettingType, Value};
+use crate::version::Versioned;
+use crate::{Advice, Control, Engine, Error, Evidence, SettingType, Value};
 use substep_base::Source;
 
 const SCHEMA: f64 = 1.0;
@@ -104,9 +106,8 @@ fn blank(name: &str) -> Loaded {
         base: None,
         engine,
         routes: Vec::new(),
-        advice: Vec::new(),
-        porting: Porting::default(),
-        earlier_porting: Vec::new(),
+        advice: Versioned::default(),
+        porting: Versioned::default(),
         bindings: Vec::new(),
         conflicts: Vec::new(),
         histories: Vec::new(),
@@ -184,11 +185,12 @@ fn controls(table: &Table<'_>, loaded: &mut Loaded) -> Result<(), Error> {
 }
 
 fn advice(table: &Table<'_>, preset: &mut Preset) -> Result<(), Error> {
-    table.allow_only(Advice::VARIANTS)?;
-    for node in table.nodes() {
-        let Ok(subject) = node.key.parse() else { continue };
-        preset.advice.retain(|(known, _)| *known != subject);
-        preset.advice.push((subject, node.string()?));
-    }
-    Ok(())
+    lay_over(table, Advice::VARIANTS, &mut preset.advice, |table, advice| {
+        for node in table.nodes() {
+            let Ok(subject) = node.key.parse() else { continue };
+            advice.retain(|(known, _)| *known != subject);
+            advice.push((subject, node.string()?));
+        }
+        Ok(())
+    })
 }

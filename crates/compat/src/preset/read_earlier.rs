@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::walker::Table;
+use super::walker::{Node, Table};
+use crate::version::Versioned;
 use crate::{Error, version};
 
 const MAX_VERSIONS: usize = 16;
@@ -31,4 +32,25 @@ pub(super) fn newest_first<'a>(
     }
     entries.sort_by_key(|(bound, _)| Reverse(version::numbers(bound)));
     Ok(entries)
+}
+
+/// Lays `table`, which holds `keys` and may have a `before`, over what a preset has inherited.
+pub(super) fn lay_over<T: Clone>(
+    table: &Table<'_>,
+    keys: &[&str],
+    inherited: &mut Versioned<T>,
+    read: fn(&Table<'_>, &mut T) -> Result<(), Error>,
+) -> Result<(), Error> {
+    table.allow_only(&[keys, &["before"]].concat())?;
+    read(table, &mut inherited.newest)?;
+    let Some(before) = table.optional("before", Node::table)? else {
+        return inherited.earlier.iter_mut().try_for_each(|(_, then)| read(table, then));
+    };
+    let mut then = inherited.newest.clone();
+    inherited.earlier.clear();
+    for (version, table) in newest_first(&before, keys)? {
+        read(&table, &mut then)?;
+        inherited.earlier.push((version, then.clone()));
+    }
+    Ok(())
 }

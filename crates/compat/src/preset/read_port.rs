@@ -3,25 +3,14 @@
 use strum::VariantNames;
 
 use super::definition::Preset;
-use super::read_earlier::newest_first;
+use super::read_earlier::lay_over;
 use super::walker::{Node, Table};
 use crate::{Combine, Error, Parameter, Porting, Section};
 
 const KEYS: [&str; 4] = ["script", "combine", "shapes", "joints"];
 
 pub(super) fn porting(table: &Table<'_>, preset: &mut Preset) -> Result<(), Error> {
-    table.allow_only(&[&KEYS[..], &["before"]].concat())?;
-    overlay(table, &mut preset.porting)?;
-    let Some(before) = table.optional("before", Node::table)? else {
-        return preset.earlier_porting.iter_mut().try_for_each(|(_, it)| overlay(table, it));
-    };
-    let mut porting = preset.porting.clone();
-    preset.earlier_porting.clear();
-    for (version, table) in newest_first(&before, &KEYS)? {
-        overlay(&table, &mut porting)?;
-        preset.earlier_porting.push((version, porting.clone()));
-    }
-    Ok(())
+    lay_over(table, &KEYS, &mut preset.porting, overlay)
 }
 
 fn overlay(table: &Table<'_>, porting: &mut Porting) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use super::definition::{History, Loaded, Place};
 use super::read_earlier::newest_first;
 use super::walker::{Node, Table};
 use crate::setting::{Bounds, position};
+use crate::version::Versioned;
 use crate::{Error, Origin, Setting, SettingType, Value, version};
 use substep_base::Source;
 
@@ -60,7 +61,10 @@ pub(super) fn definitions(
         let settings = &mut loaded.choices.settings;
         let index = position(settings, name).unwrap_or(settings.len());
         loaded.preset.histories.retain(|history| history.setting != index);
-        let history = |earlier| History { setting: index, newest: setting.clone(), earlier };
+        let history = |earlier| History {
+            setting: index,
+            definition: Versioned { newest: setting.clone(), earlier },
+        };
         loaded.preset.histories.extend(earlier.map(history));
         if index == settings.len() {
             settings.push(setting);
