@@ -56,9 +56,8 @@ fn with_a_scene_the_routes_command_writes_the_level() {
         "port 'examples/cocos-marbles,gravity=[0, -5, 0]' --to galacean --scene main --format json";
     let route = folder.run(line).json()["route"].take();
     assert!(lines(&route["script"]).contains("loadScene(scene, level, galacean)"));
-    let export =
-        "substep export 'examples/cocos-marbles,gravity=[0, -5, 0]' --scene main -o level.json";
-    assert_eq!(lines(&route["commands"]), export);
+    folder.run(lines(&route["commands"]).strip_prefix("substep ").unwrap()).exits(0);
+    assert!(folder.read("level.json").contains("ramp"));
 }
 
 #[test]
