@@ -92,8 +92,8 @@ impl<'a> Diff<'a> {
         self
     }
 
-    /// Saves the time of looking for the causes of bodies' differences, which a snapshot does not
-    /// hold.
+    /// Saves the time of looking for mends, and for the causes of bodies' differences, which a
+    /// snapshot does not hold.
     #[doc(hidden)]
     pub fn without_body_causes(mut self) -> Self {
         self.explain = false;

@@ -31,7 +31,7 @@ const EXPOSURE: [(&str, f64); 2] = [("steady-60", 2.5), ("tab-switch", 0.5)];
 /// The most ways in which the bodies of a setup's scenes are said to differ.
 const BODY_STORIES: usize = 3;
 
-/// The most felt first. Without `explain`, nothing is simulated again to find a cause.
+/// The most felt first. Without `explain`, nothing is run again to find a cause or a mend.
 pub(super) fn differences(report: &Report, explain: bool) -> Vec<Difference> {
     let mut found = doubts(report);
     for setup in 1..report.profiles.len() {
@@ -53,7 +53,9 @@ pub(super) fn differences(report: &Report, explain: bool) -> Vec<Difference> {
         }
         own.append(&mut bodies);
         let route = OnceCell::new();
-        for difference in own.iter_mut().filter(|it| it.mend.is_none() && !it.causes.is_empty()) {
+        for difference in
+            own.iter_mut().filter(|it| explain && it.mend.is_none() && !it.causes.is_empty())
+        {
             difference.mend = Some(mend::of(&difference.causes, profiles, &route));
         }
         found.append(&mut own);
