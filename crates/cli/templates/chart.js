@@ -9,22 +9,27 @@
  * @property {(point: Point) => string} text What is read out.
  * @property {number} leastTop The axis reaches at least this high.
  * @property {number} height In pixels.
+ * @property {boolean} [isCount] It is a whole number, and no time.
  * @property {boolean} [isClock] It grows all along, so it is a line and never a band.
  */
 
-/** @type {(span: Span) => Span} */
-const inMilliseconds = ([least, most]) => [least * 1000, most * 1000];
+/** @type {(span: number[], decimals?: number) => string} */
+const spanText = (span, decimals) =>
+  [...new Set(span.map((value) => figure(value, decimals)))].join(" to ");
 
-/** @type {(span: Span) => string} */
-const spanText = (span) => [...new Set(span.map((value) => figure(value)))].join(" to ");
+/** In milliseconds, unless `longest` is a second or more. @type {(span: number[], longest?: number) => string} */
+function timeText(span, longest = Math.max(...span)) {
+  if (longest >= 1) return `${spanText(span, 3)} s`;
+  return `${spanText(span.map((seconds) => seconds * 1000))} ms`;
+}
 
 /** @satisfies {Record<string, Quantity>} */
 const QUANTITIES = {
   duration: {
-    title: "Frame time (ms)",
-    span: (point) => point.duration && inMilliseconds(point.duration),
-    text: ({ duration }) => (duration ? `${spanText(inMilliseconds(duration))} ms` : "not valid"),
-    leastTop: 1,
+    title: "Frame time",
+    span: (point) => point.duration,
+    text: ({ duration }) => (duration ? timeText(duration) : "not valid"),
+    leastTop: 0.001,
     height: 100,
   },
   steps: {
@@ -33,16 +38,17 @@ const QUANTITIES = {
     text: ({ steps }) => `${spanText(steps)} ${steps[1] === 1 ? "step" : "steps"}`,
     leastTop: 2,
     height: 70,
+    isCount: true,
   },
   backlog: {
-    title: "Backlog: time not yet simulated (ms)",
-    span: (point) => inMilliseconds(point.backlog),
-    text: (point) => `${spanText(inMilliseconds(point.backlog))} ms`,
-    leastTop: 20,
+    title: "Backlog: time not yet simulated",
+    span: (point) => point.backlog,
+    text: (point) => timeText(point.backlog),
+    leastTop: 0.02,
     height: 120,
   },
   simulated: {
-    title: "Simulated time (s)",
+    title: "Simulated time",
     span: (point) => point.simulated,
     text: (point) => `${figure(point.simulated[1], 3)} s`,
     leastTop: 0,
@@ -97,23 +103,21 @@ class Chart {
     const options = {
       width: parent.clientWidth,
       height: quantity.height + (hasTimeAxis ? 24 : 0),
-      padding: [8, 28, hasTimeAxis ? 0 : 8, 0],
+      padding: [8, 38, hasTimeAxis ? 0 : 8, 0],
       legend: { show: false },
       scales: { x: { time: false, range: () => this.ranges.x }, y: { range: () => this.ranges.y } },
       axes: [
         {
           ...axis,
           size: hasTimeAxis ? 24 : 0,
-          space: 75,
+          space: 85,
           values: (_, times) => times.map((time) => (hasTimeAxis ? `${figure(time, 3)} s` : "")),
         },
         {
           ...axis,
-          size: 56,
+          size: 68,
           space: 17,
-          values: (_, values) => values.map(axisText),
-          filter: (_, values) =>
-            values.map((it) => (quantity !== QUANTITIES.steps || it % 1 === 0 ? it : null)),
+          values: (_, values) => values.map((value) => this.axisText(value)),
         },
       ],
       // Each line has an upper and a lower edge, which are one where frames stand alone.
@@ -145,6 +149,14 @@ class Chart {
     Object.assign(this.area, { tabIndex: 0, role: "slider", ariaLabel: quantity.title });
     this.marker = element(this.area, "div", { className: "marker" });
     this.cursor = element(this.area, "div", { className: "cursor" });
+  }
+
+  /** @param {number} value */
+  axisText(value) {
+    if (this.quantity.isCount) return value % 1 === 0 ? String(value) : "";
+    // Zoomed in late in a long run, the axis has no room for both the digits and the unit.
+    const text = timeText([value], this.ranges.y[1]);
+    return text.length > 8 ? figure(value, 2) : text;
   }
 
   /**
@@ -205,9 +217,9 @@ class Chart {
   read(stop, { marker, cursor }) {
     this.setups.forEach((setup, line) => {
       const point = stop.points[setup];
-      const frames = point.frames[0] === point.frames[1] ? "frame" : "frames";
-      const text = `${this.quantity.text(point)} (${frames} ${spanText(point.frames)})`;
-      this.readings[line].textContent = text;
+      // The toolbar tells of a group of frames: a line that wrapped would move the plot below it.
+      const frame = point.frames[0] === point.frames[1] ? ` (frame ${point.frames[0]})` : "";
+      this.readings[line].textContent = this.quantity.text(point) + frame;
     });
     this.area.ariaValueNow = String(stop.points[0].frames[0]);
     this.area.ariaValueText = this.readings.map((it) => it.parentElement?.textContent).join(", ");
@@ -226,10 +238,4 @@ class Chart {
     overlay.style.left = `${(100 * Math.max(stop.start - from, 0)) / (to - from)}%`;
     overlay.style.right = `${(100 * Math.max(to - stop.end, 0)) / (to - from)}%`;
   }
-}
-
-/** Short enough for the axis. @type {(value: number | null) => string} */
-function axisText(value) {
-  if (value === null) return "";
-  return Math.abs(value) < 1e6 ? figure(value, 3).slice(0, 8) : value.toExponential(1);
 }

@@ -192,7 +192,9 @@ class Plots {
     const cursor = isResting && index === marked ? null : stop;
     for (const chart of this.charts) chart.read(stop, { marker, cursor });
     let place = `At ${figure(stop.end, 3)} s`;
-    if (index === marked) place += ": the first difference";
+    const [from, to] = stop.points[0].frames;
+    if (from < to) place = `Frames ${from} to ${to}`;
+    else if (index === marked) place += ": the first difference";
     else if (index === longest) place += ": the longest frame";
     byId("place", HTMLElement).textContent = place;
     byId("clear", HTMLButtonElement).disabled = this.chosen === null;

@@ -50,6 +50,7 @@ class ScenePlayer {
     const fallen = movers.filter((mover) => mover.fallsAway).map((mover) => mover.body.name);
     const more = fallen.length > 3 ? ` and ${fallen.length - 3} more` : "";
     return [
+      moving === 0 && "No body of this scene can move.",
       movers.length < moving &&
         `Only ${movers.length} of the ${moving} moving bodies are drawn: those that differ most.`,
       missing > 0 && `Colliders that are not drawn, to keep the page small: ${missing}.`,

@@ -141,7 +141,8 @@ test("a long capture is a band, but its marker and its worst stall are exact", a
   await plot(page, "Frame time").getByRole("slider").press("ArrowRight");
   assert.deepEqual(await readings(page, "Frame time"), ["Every setup: 10 ms (frame 76544)"]);
   await page.keyboard.press("Home");
-  assert.match((await readings(page, "Frame time"))[0], /10 to 30 ms \(frames 0 to \d+\)/);
+  assert.deepEqual(await readings(page, "Frame time"), ["Every setup: 10 to 30 ms"]);
+  assert.match(await page.innerText("#place"), /^Frames 0 to \d+$/);
 });
 
 test("it opens on the headline's case, and Back and reload keep all in step", async (t) => {
@@ -281,6 +282,7 @@ test("on a phone all is on screen, and a touch reads a frame without hiding it",
   assert.ok(look.paper.match(/\d+/g).every((channel) => channel < 50));
   assert.equal(new Set(look.dashes).size, 4);
 
+  assert.ok(await page.getByText("Touch a plot").isVisible());
   const area = plot(page, "Backlog").getByRole("slider");
   await area.tap({ position: { x: 200, y: 50 } });
   const touched = await readings(page, "Backlog");
@@ -288,17 +290,20 @@ test("on a phone all is on screen, and a touch reads a frame without hiding it",
   const readout = await plot(page, "Backlog").locator(".readout").boundingBox();
   assert.ok(readout.y + readout.height <= box.y);
   assertNear([(await area.locator(".cursor").boundingBox()).x], [box.x + 200], 3);
+  await page.tap("#clear");
+  await area.locator(".cursor").waitFor({ state: "hidden" });
 
+  // The swipe comes last, as the browser may take the tap after one for a wish to stop scrolling.
+  await area.scrollIntoViewIfNeeded();
+  const { x, y } = await area.boundingBox();
   const finger = await page.context().newCDPSession(page);
   const touch = (type, ...touchPoints) =>
     finger.send("Input.dispatchTouchEvent", { type, touchPoints });
-  await touch("touchStart", { x: box.x + 200, y: box.y + 50 });
-  await touch("touchMove", { x: box.x + 150, y: box.y + 50 });
+  await touch("touchStart", { x: x + 200, y: y + 50 });
+  await touch("touchMove", { x: x + 150, y: y + 50 });
   await touch("touchEnd");
-  assertNear([(await area.locator(".cursor").boundingBox()).x], [box.x + 150], 3);
+  assertNear([(await area.locator(".cursor").boundingBox()).x], [x + 150], 3);
   assert.notDeepEqual(await readings(page, "Backlog"), touched);
-  await page.tap("#clear");
-  assert.ok(await area.locator(".cursor").isHidden());
 });
 
 test("a name that is markup stays text", async (t) => {
