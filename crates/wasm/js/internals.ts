@@ -47,6 +47,8 @@ export function hook<K extends string, T extends Record<K, (...args: never[]) =>
   let current = replace(original);
   // Not rest arguments, which could allocate on every frame.
   const outer = ((a: never, b: never, c: never) => current(a, b, c)) as T[K];
+  // Galacean copies a component's enumerable properties to its clone, which a hook must not reach.
+  if (!wasOwn) Object.defineProperty(target, key, { configurable: true, writable: true });
   target[key] = outer;
   return () => {
     current = original;

@@ -8,7 +8,6 @@ use substep_compat::{
 };
 use substep_core::ScaleTarget;
 use substep_motion::Bodies;
-use substep_motion::convert::Converter;
 use wasm_bindgen::prelude::*;
 
 /// The name of the built-in preset at `index`.
@@ -129,8 +128,10 @@ impl Handle {
     /// as this engine does with `damping`.
     pub fn damping_in(&self, host: &Self, damping: f64, step: f64) -> f64 {
         let (Some(old), Some(new)) = (self.body_rules(), host.body_rules()) else { return damping };
-        let converter = Converter::new(old, step, new, step);
-        converter.damping_formulas().map_or(damping, |_| converter.damping(damping))
+        if old.damping == new.damping {
+            return damping;
+        }
+        new.damping.number_for(old.damping.kept(damping, step, self.fixed_step()), step)
     }
 
     /// Whether the preset has rules for bodies in three dimensions.

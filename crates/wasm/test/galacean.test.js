@@ -7,6 +7,7 @@ import { testBodies } from "./support/body-tests.js";
 import { recordings } from "./support/data.js";
 import { createEngine, galacean, Game } from "./support/galacean.js";
 import { applyRecorded, assertNear, largestGap } from "./support/play.js";
+import { loadIn } from "./support/replay.js";
 import { testScalesAndTeardown } from "./support/scale-tests.js";
 
 await init();
@@ -78,6 +79,20 @@ test("a step that the game sets under a preset holds after the undo", () => {
   physics.undo();
   assert.equal(game.world.physics.fixedTimeStep, 0.01);
 });
+
+for (const [preset, carried] of [
+  ["cocos", 1],
+  ["galacean", 0],
+]) {
+  test(`under ${preset}, a platform that a script moves by 1 m takes a box ${carried} m along`, () => {
+    const game = current();
+    const platform = { type: "kinematic", shape: { box: [9, 0.5, 9] }, velocity: [0.5, 0, 0] };
+    const box = { name: "box", shape: { box: [0.5, 0.5, 0.5] }, position: [0, 1, 0] };
+    const { entities } = loadIn(game, { preset, scene: { body: [platform, box] } });
+    for (let frame = 0; frame < 120; frame++) game.frame(1.00001 / 60);
+    assertNear(game.stateOf(entities.box).position[0], carried, 0.05);
+  });
+}
 
 test("the pacer passes to the next scene's preset, and goes with the last", () => {
   const game = current();

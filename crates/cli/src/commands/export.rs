@@ -9,8 +9,8 @@ use substep_compat::{Error, Origin, Profile, Value};
 use substep_import::project::preset_file;
 use substep_model::{Body, BodyKind, Collider, Joint, JointKind, Scene};
 
-use crate::input::scene;
 use crate::input::setup::{SetupOptions, head};
+use crate::input::{project_folders, scene};
 use crate::output::{self, Existing};
 use crate::terminal;
 
@@ -63,18 +63,17 @@ struct Level<'a> {
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Error> {
-    let loaded = args.options.load(&args.setup)?;
-    let (profile, path) = (&loaded.setup.profile, Path::new(head(&args.setup)));
-    let project = loaded.project.is_some().then_some(path);
-    let scene = scene::load_one(&args.scene, project.as_slice())?;
+    let setup = args.options.setup(&args.setup)?;
+    let profile = &setup.profile;
+    let scene = scene::load_one(&args.scene, &project_folders(std::slice::from_ref(&args.setup)))?;
     if scene.planar || profile.rules().bodies.is_none_or(|bodies| bodies.planar) {
         return Err(Error::new("a level needs a 3D scene, and a preset with rules for 3D bodies")
-            .in_file(&loaded.setup.name)
+            .in_file(&setup.name)
             .with_help("any other preset gives stepping only, through `applyPreset`"));
     }
     let (preset, settings) = match preset_file(profile, "") {
         Ok(text) => (without_comments(&text), Map::new()),
-        Err(_) => own_file(profile, path)?,
+        Err(_) => own_file(profile, Path::new(head(&args.setup)))?,
     };
     for target in [Target::Galacean, Target::PlayCanvas] {
         if args.to.is_none_or(|wanted| wanted == target) {

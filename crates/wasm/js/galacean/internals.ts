@@ -109,6 +109,7 @@ export interface NativeCollider {
   setAngularDamping(damping: number): void;
   setSleepThreshold(energy: number): void;
   setMaxAngularVelocity(spin: number): void;
+  setMassAndUpdateInertia(mass: number): void;
   setInertiaTensor(inertia: Vector3): void;
   setCenterOfMass(centre: Vector3): void;
   getWorldTransform(position: Vector3, rotation: Quaternion): void;

@@ -16,6 +16,13 @@ const NO_SPIN_CAP = 1e9;
 /** The bit of `constraints` for the first axis of each kind. */
 const [FREEZE_POSITION, FREEZE_ROTATION] = [1, 8];
 const DISCRETE = 0;
+/** A script may change such a number and change it back, which leaves PhysX without ours. */
+const DISPLACING_SETTERS = [
+  "setLinearDamping",
+  "setAngularDamping",
+  "setSleepThreshold",
+  "setMassAndUpdateInertia",
+] as const;
 const MOTION_SETTERS = [
   "setLinearVelocity",
   "setAngularVelocity",
@@ -29,7 +36,10 @@ export class RuledCollider extends RuledBody {
   readonly #native: NativeCollider;
   readonly #moves: boolean;
   readonly #materials = new StandInMaterials();
+  /** The calls that reach the backend past our hooks. A static collider lacks the last two. */
   readonly #teleport: NativeCollider["setWorldTransform"];
+  readonly #setVelocity: NativeCollider["setLinearVelocity"] | undefined;
+  readonly #setSpin: NativeCollider["setAngularVelocity"] | undefined;
   // The backend's calls take the engine's own classes.
   readonly #vector: Vector3;
   readonly #rotation: Quaternion;
@@ -38,6 +48,8 @@ export class RuledCollider extends RuledBody {
   /** The row that we wrote last. Until a script changes the body, it spares three slow reads. */
   readonly #written = new Float64Array(ROW.force);
   #isAsWritten = false;
+  /** It is false until the first step, so that a new body does not sweep to its place. */
+  #carries = false;
 
   constructor(collider: Collider) {
     super();
@@ -60,16 +72,24 @@ export class RuledCollider extends RuledBody {
         this.#isAsWritten = false;
         this.#scale.copyFrom(transform.lossyWorldScale);
         // Only a body that travels to its new pose carries what stands on it.
-        const travels = this.kind === KIND.kinematic && this.seenIn >= 0;
+        const travels = this.kind === KIND.kinematic && this.#carries;
         if (travels) native.move(position, this.#rotation.copyFrom(rotation).normalize());
         else original(position, rotation);
       }),
     );
     if (!this.#moves) return;
+    this.#setVelocity = native.setLinearVelocity.bind(native);
+    this.#setSpin = native.setAngularVelocity.bind(native);
     if (collider.maxAngularVelocity === DEFAULT_SPIN_CAP) native.setMaxAngularVelocity(NO_SPIN_CAP);
     this.undos.push(
       hook(native, "addForce", () => (force) => add(this.force, force)),
       hook(native, "addTorque", () => (torque) => add(this.torque, torque)),
+      ...DISPLACING_SETTERS.map((name) =>
+        hook(native, name, (original) => (value) => {
+          this.stale = true;
+          original(value);
+        }),
+      ),
       ...MOTION_SETTERS.map((name) =>
         hook(native, name, (original) => (value: never) => {
           this.#isAsWritten = false;
@@ -114,6 +134,7 @@ export class RuledCollider extends RuledBody {
     const collider = this.component;
     const solid = collider.shapes.filter((shape) => !shape.isTrigger);
     this.#materials.give(solid, numbers);
+    this.#carries = numbers[ADOPTED.carries] === 1;
     if (!this.#moves) return;
     const native = this.#native;
     native.setLinearDamping(0);
@@ -170,11 +191,11 @@ export class RuledCollider extends RuledBody {
   }
 
   writeVelocity(rows: Float64Array, at: number): void {
-    this.#native.setLinearVelocity(this.#at(rows, at + ROW.velocity));
+    this.#setVelocity?.(this.#at(rows, at + ROW.velocity));
   }
 
   writeSpin(rows: Float64Array, at: number): void {
-    this.#native.setAngularVelocity(this.#at(rows, at + ROW.spin).scale(1 / RADIANS));
+    this.#setSpin?.(this.#at(rows, at + ROW.spin).scale(1 / RADIANS));
   }
 
   isAwake(): boolean {

@@ -51,6 +51,8 @@ export class RuledRigidBody extends RuledBody {
     this.undos.push(
       hook(native, "applyForce", () => (force, at) => addForceAt(this, component, force, at)),
       hook(native, "applyTorque", () => (torque) => add(this.torque, torque)),
+      // A script may change the damping and change it back, which leaves Bullet with the game's.
+      hook(native, "setDamping", () => () => void (this.stale = true)),
     );
   }
 

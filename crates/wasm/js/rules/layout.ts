@@ -108,5 +108,7 @@ export const ADOPTED = {
   centre: 3,
   frictionCombine: 6,
   restitutionCombine: 7,
-  size: 8,
+  /** Whether a kinematic body that a script has moved travels there, and so carries others. */
+  carries: 8,
+  size: 9,
 } as const;

@@ -175,6 +175,10 @@ export class BodyRules {
     if (!body.stale && startsWith(data, body.described, length)) return;
     body.described = data.slice(0, length);
     this.#world.describe(body.slot, body.described);
+    this.#adopt(body);
+  }
+
+  #adopt(body: RuledBody): void {
     body.adopt(this.#world.adopted(body.slot));
     body.stale = false;
   }
@@ -197,7 +201,7 @@ export class BodyRules {
   #obey(body: RuledBody, at: number): void {
     const rows = this.#rows.data;
     const orders = rows[at + ROW.flags]!;
-    if (orders & ORDER.adopt) body.adopt(this.#world.adopted(body.slot));
+    if (orders & ORDER.adopt) this.#adopt(body);
     if (orders & ORDER.velocity) body.writeVelocity(rows, at);
     if (orders & ORDER.spin) body.writeSpin(rows, at);
     // The pose comes last, since an engine may take note of the velocities with it.

@@ -32,6 +32,7 @@ impl Host {
         let mut numbers: Vec<f64> =
             [moments, body.center].iter().flat_map(|it| it.to_array()).map(f64::from).collect();
         numbers.extend([number(friction_combine), number(restitution_combine)]);
+        numbers.push(f64::from(u8::from(rules.moved_kinematics_carry)));
         for shape in &body.own.shapes {
             let friction = converter.friction(shape.surface.frictions.sliding.into());
             numbers.push(friction * self.grip_factor(shape.surface.form, rules, friction_combine));

@@ -261,6 +261,33 @@ export function testBodies(Game, current) {
     assert.deepEqual([component.linearDamping, game.controls(entity).friction()], [0.1, 0.8]);
   });
 
+  test("a damping that is changed and changed back acts once", () => {
+    const { run, state, controls } = load([
+      { ...BALL, gravity: false, velocity: [10, 0, 0], linear_damping: 0.5 },
+    ]);
+    run(2);
+    for (const damping of [0.9, 0.5]) controls().component.linearDamping = damping;
+    run(58);
+    assertNear(state().velocity[0], 5, 1e-3);
+  });
+
+  test("a clone of a running body follows the rules, and has a mass of its own", (t) => {
+    t.mock.method(console, "warn", () => {});
+    const { game, entities, run, physics } = load([{ ...BALL, gravity: false }]);
+    run(2);
+    const copy = entities.it.clone();
+    entities.it.parent.addChild(copy);
+    const { component, teleport } = game.controls(copy);
+    teleport([5, 5, 5]);
+    component.mass = 4;
+    entities.it.destroy();
+    if (component.shapes) component.shapes[0].position.set(0, 0, 0);
+    run(2);
+    physics.applyImpulse(component, vector(8, 0, 0));
+    run(30);
+    assertNear(game.stateOf(copy).position[0], 5 + 2 * 0.5, 1e-3);
+  });
+
   test("a change of backend in mid-run takes its rules along", () => {
     const { run, state, physics } = load([
       FLOOR,

@@ -245,6 +245,12 @@ export class DynamicCollider extends Collider {
     this.actor.setMassSpaceInertiaTensor(inertia);
   }
 
+  // This build has no calls for these, which Galacean makes when it clones a collider.
+  getCenterOfMass() {}
+  getInertiaTensor() {}
+  setMaxDepenetrationVelocity() {}
+  setSolverIterations() {}
+
   setMaxAngularVelocity() {}
 
   setCollisionDetectionMode(mode) {
