@@ -141,14 +141,15 @@ test("a frame allocates nothing", () => {
 
 for (const engine of ["galacean", "playcanvas"]) {
   test(`a step in ${engine} allocates nothing for its 200 bodies`, () => {
-    const script = ["--no-concurrent-recompilation", "test/support/step-allocation.js", engine];
-    const crowds = JSON.parse(run(process.execPath, script, PACKAGE).trimEnd().split("\n").at(-1));
-    // PhysX's glue allocates in each call, and the compiler folds it into these two callers.
-    const callsPhysX = (site) =>
-      engine === "galacean" && ["beforeStep", "readVelocities"].includes(site);
-    for (const [name, sites] of Object.entries(crowds)) {
-      const own = Object.entries(sites).filter(([site]) => !callsPhysX(site));
-      const bytes = own.reduce((sum, [, size]) => sum + size, 0);
+    // Inlining would charge us with what the engine allocates in the calls that we make.
+    const flags = ["--no-concurrent-recompilation", "--no-turbo-inlining"];
+    const output = run(
+      process.execPath,
+      [...flags, "test/support/step-allocation.js", engine],
+      PACKAGE,
+    );
+    for (const [name, sites] of Object.entries(JSON.parse(output.trimEnd().split("\n").at(-1)))) {
+      const bytes = Object.values(sites).reduce((sum, size) => sum + size, 0);
       // Code that runs once a frame is not optimised yet, and boxes its numbers, which shows that
       // the profiler sees us. One boxed number for each body would be 3,200 bytes.
       assert.ok(bytes > 0 && bytes < 2000, `${name}: ${JSON.stringify(sites)}`);

@@ -1,6 +1,5 @@
 // Prints the bytes of JavaScript heap that the package's own functions take in a step of a crowd,
-// once the code is optimised, and by how many bytes the module's memory has grown meanwhile. What
-// the engine takes in the calls that we make is not counted.
+// once the code is optimised. What the engine takes in the calls that we make is not counted.
 
 import { Session } from "node:inspector/promises";
 import { init } from "substep";
