@@ -39,7 +39,7 @@ fn cocos_owes_five_seconds_after_ten_at_30_fps_and_pays_at_double_speed() {
     assert_eq!((0..300).map(|_| cocos.advance(1.0 / 30.0).steps).sum::<u32>(), 300);
     assert!((cocos.backlog() - 5.0).abs() < 1e-9);
 
-    // Each frame pays 1/60 s and owes 1/120 s more, so 5 s take 600 frames.
+    // Each frame pays 1/60 s and adds 1/120 s to the backlog, so 5 s take 600 frames.
     let steps: Vec<u32> = (0..840).map(|_| cocos.advance(1.0 / 120.0).steps).collect();
     assert_eq!(steps[..599], [1; 599]);
     assert_eq!(steps[720..].iter().sum::<u32>(), 60);
