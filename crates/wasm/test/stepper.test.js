@@ -76,6 +76,8 @@ test("settings come back as they were set, and keep the backlog", () => {
     maximumDeltaTime: "infinite",
     timeScale: 1,
     paused: false,
+    vSyncCount: 1,
+    targetFrameRate: 60,
     gravity: [1, -2.5, 3],
   });
   assert.equal(stepper.backlog, 0.01);
