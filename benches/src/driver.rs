@@ -51,7 +51,10 @@ fn row(preset: &str, count: usize, state: Bodies) {
     fill(&mut driven, driver.defaults(), count, state);
     fill(&mut plain, driver.defaults(), count, state);
     if state == Bodies::Rolling {
-        driven.colliders.iter().for_each(|(it, _)| driver.set_rolling_friction(it, ROLLING_FRICTION));
+        driven
+            .colliders
+            .iter()
+            .for_each(|(it, _)| driver.set_rolling_friction(it, ROLLING_FRICTION));
     }
 
     let step = driver.stepper().config().step.seconds();
@@ -75,7 +78,9 @@ fn row(preset: &str, count: usize, state: Bodies) {
     let allocations = [allocations_in(|| frame(&mut driven)), allocations_in(|| plain.step())];
     let [ours, theirs] = [ours, theirs].map(|seconds| seconds * 1e6 / f64::from(steps));
     let state = format!("{state:?}").to_lowercase();
-    println!("{preset:10} {count:6} {state:9} {ours:9.2} us {theirs:9.2} us {ratio:6.3}x  {allocations:?}");
+    println!(
+        "{preset:10} {count:6} {state:9} {ours:9.2} us {theirs:9.2} us {ratio:6.3}x  {allocations:?}"
+    );
 }
 
 pub fn run() {
