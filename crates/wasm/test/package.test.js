@@ -135,7 +135,8 @@ test("a frame allocates nothing", () => {
   const bytes = JSON.parse(run(process.execPath, [...flags, "allocation.js"]));
   assert.ok(bytes.control >= 12, `a copy of each frame must show, found ${bytes.control}`);
   for (const name of ["cocos", "playcanvas", "godot"]) {
-    assert.ok(bytes[name] < 0.1, `${bytes[name]} bytes a frame under ${name}`);
+    // The least that can be allocated is 12 bytes; the heap's own bookkeeping shows as up to 0.3.
+    assert.ok(bytes[name] < 1, `${bytes[name]} bytes a frame under ${name}`);
   }
 });
 
