@@ -79,7 +79,8 @@ fn run_transcript(folder: &Folder, transcript: &str) {
 }
 
 fn pages() -> impl Iterator<Item = (std::path::PathBuf, String)> {
-    let paths = entries("docs").into_iter().chain([repository().join("README.md")]);
+    let docs = entries("docs").into_iter().filter(|path| path.extension() == Some("md".as_ref()));
+    let paths = docs.chain([repository().join("README.md")]);
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 

@@ -65,7 +65,8 @@ impl Folder {
         if source.is_file() {
             return self.write(name, fs::read(source).unwrap());
         }
-        for entry in entries(name) {
+        // Whoever has run the Vite example has its packages there.
+        for entry in entries(name).iter().filter(|path| !path.ends_with("node_modules")) {
             self.copy(&format!("{name}/{}", entry.file_name().unwrap().display()));
         }
     }
