@@ -1,3 +1,5 @@
+//! The one error type, and how it is printed.
+
 use std::fmt::{self, Write};
 use std::ops::Range;
 

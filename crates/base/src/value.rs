@@ -1,3 +1,5 @@
+//! The value of a setting, and its conversions from text.
+
 #[cfg(feature = "serde")]
 mod file;
 

@@ -3,11 +3,13 @@
 mod cocos;
 mod file;
 mod folder;
+mod json;
 mod member;
 mod path;
 
-pub(crate) use cocos::{cocos_modules, cocos_settings};
-pub(crate) use file::{File, RESTORE, unquoted, with_line_feeds};
+pub(crate) use cocos::{cocos_modules, cocos_settings, cocos_version};
+pub(crate) use file::{File, unquoted, with_line_feeds};
 pub(crate) use folder::{Folder, walk};
+pub(crate) use json::RESTORE;
 pub(crate) use member::{get, get_text, number, vector};
 pub(crate) use path::{has_extension, is_foreign, is_named, lowercase_name, parent};

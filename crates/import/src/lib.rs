@@ -1,7 +1,6 @@
 //! Reads other tools' files: game projects, frame-time captures, recordings and scenes.
 
 mod files;
-mod json;
 pub mod project;
 pub mod scene;
 pub mod trace;

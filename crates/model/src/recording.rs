@@ -1,3 +1,5 @@
+//! What an engine did with a trace.
+
 pub(crate) mod file;
 
 use substep_base::Value;

@@ -5,7 +5,7 @@ pub(crate) mod collider;
 mod file;
 pub(crate) mod geometry;
 pub(crate) mod joint;
+mod limits;
 pub(crate) mod polygon;
 mod sample;
-mod values;
 pub(crate) mod whole;

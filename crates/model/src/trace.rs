@@ -1,3 +1,5 @@
+//! Frame times, and what a game does between frames.
+
 pub(crate) mod events;
 pub(crate) mod numbers;
 

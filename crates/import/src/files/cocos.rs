@@ -7,7 +7,7 @@ use substep_compat::Error;
 
 use super::file::File;
 use super::folder::Folder;
-use super::member::get;
+use super::member::{get, get_text};
 use super::path::lowercase_name;
 
 /// The `packages` folder that the editor reads. Older ones survive upgrades, with stale values.
@@ -19,6 +19,15 @@ pub(crate) fn cocos_settings(root: &Folder) -> Option<PathBuf> {
         Some((rank, Folder(layout).find("packages")?))
     });
     layouts.max().map(|(_, packages)| packages)
+}
+
+/// The editor's version in a project's `package.json`. Beside `creator.version`, the top-level one
+/// is stale. In a package that npm made, it is the game's own.
+pub(crate) fn cocos_version(package: &Json) -> Option<&str> {
+    let is_editors =
+        |version: &&str| get_text(package, "type") == Some("3d") || version.starts_with("3.");
+    let stated = get(package, "creator").and_then(|creator| get_text(creator, "version"));
+    stated.or_else(|| get_text(package, "version").filter(is_editors))
 }
 
 /// The engine modules that `engine.json` turns on, or `None` for the default set. Its `cache`

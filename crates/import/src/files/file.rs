@@ -6,12 +6,11 @@ use serde_json::Value as Json;
 use substep_base::Source;
 use substep_compat::Error;
 
+use super::json::{self, RESTORE};
 use super::member::get;
 use super::path::has_extension;
-use crate::json;
 
 const MAX_BYTES: u64 = 256 << 20;
-pub(crate) const RESTORE: &str = "mend it there, or restore the file from version control";
 
 pub(crate) struct File {
     /// Its path in the project. Errors use the whole path, which `source` has.
@@ -58,9 +57,13 @@ impl File {
         (1..).zip(self.text().lines())
     }
 
+    pub(crate) fn json(&self) -> Result<Json, Error> {
+        json::parse(&self.source)
+    }
+
     /// The file as a JSON object.
     pub(crate) fn object(&self) -> Result<Json, Error> {
-        let json = json::parse(&self.source)?;
+        let json = self.json()?;
         if json.is_object() {
             Ok(json)
         } else {

@@ -15,8 +15,9 @@ use crate::files::{File, Folder, RESTORE, unquoted};
 use config::Entry;
 
 const SETTINGS: &str = "project.godot";
-/// The Godot 3 that was run, and the first that has all of the preset's settings of that line.
+/// The Godot 3 that was recorded.
 const EARLY_3: &str = "3.2";
+/// The first Godot 3 with both delta smoothing and physics interpolation.
 const LATE_3: &str = "3.5";
 /// The editor writes this into each new project from 3.5 on.
 const LATE_3_MARK: &str = "gui/common/drop_mouse_on_gui_input_disabled";
@@ -117,7 +118,9 @@ fn store(reading: &mut Reading, file: &File, entries: &[Entry<'_>]) -> Result<()
         let (key, tag) = key.split_once('.').map_or((&**key, None), |(key, tag)| (key, Some(tag)));
         let (place, value) = (format!("{}:{line}", file.name), unquoted(value));
         match (keys.get(key), tag) {
-            (Some(setting), None) => drop(stored.insert(setting, (value, line))),
+            (Some(setting), None) => {
+                stored.insert(setting, (value, line));
+            }
             (Some(setting), Some(tag)) => {
                 let value = cut_short(value);
                 reading.warn(format!(
@@ -127,7 +130,9 @@ fn store(reading: &mut Reading, file: &File, entries: &[Entry<'_>]) -> Result<()
             _ if of_others.iter().any(|keys| keys.contains_key(key)) => {
                 reading.warn(format!("{place}: Godot {version} ignores `{key}`"));
             }
-            (None, None) if is_unapplied(key) => drop(unapplied.insert(key, (key, value, line))),
+            (None, None) if is_unapplied(key) => {
+                unapplied.insert(key, (key, value, line));
+            }
             (None, None) if turns_vsync_off(key, value, &version) && smooths(&reading.profile) => {
                 reading.warn(format!(
                     "{place}: without plain vsync Godot does not smooth deltas; to follow that, add `,delta_smoothing=false`"

@@ -55,8 +55,8 @@ fn dependency(package: &Json) -> Option<(usize, &Json)> {
 fn read_package(location: &Location) -> Result<Reading, Error> {
     let file = location.root.open(&location.settings)?;
     let package = file.object()?;
-    let (index, range) =
-        dependency(&package).ok_or_else(|| file.misshapen("dependencies", "there"))?;
+    let (index, range) = dependency(&package)
+        .ok_or_else(|| file.misshapen("dependencies", "a list with the engine"))?;
     let (name, preset, dialect) = PACKAGES[index];
     let mut reading = Reading::new(preset, dialect)?;
     // A range says only where the versions start, so what is installed is the better witness.

@@ -55,7 +55,9 @@ pub(super) fn read(text: &mut Text<'_>, options: &Options) -> Result<(Series, Ve
     let is_cut = match document.read(&mut stream) {
         Ok(()) => false,
         // What is there of a capture is still true. A trace may have lost its events.
-        Err((_, cause)) if cause.is_eof() && (document.is_sequence || document.is_a_tools()) => {
+        Err((_, cause))
+            if cause.is_eof() && (document.is_sequence || document.is_from_a_tool()) =>
+        {
             true
         }
         Err((path, cause)) => return Err(json_error(file, path.as_ref(), cause)),
@@ -88,7 +90,7 @@ pub(super) fn read(text: &mut Text<'_>, options: &Options) -> Result<(Series, Ve
     if is_cut {
         series.warnings.push("the JSON is cut short; read the frames before the cut".into());
     }
-    if events.is_some_and(|events| events.are_a_traces()) {
+    if events.is_some_and(|events| events.fit_a_trace()) {
         series.warnings.push("ignored `events`, which only a trace with `dt` can have".into());
     }
     Ok((series, Vec::new()))
@@ -101,7 +103,7 @@ impl Document<'_> {
         let tracked = serde_path_to_error::Deserializer::new(&mut json, &mut track);
         Walk(&mut *self).deserialize(tracked).map_err(|cause| (Some(track.path()), cause))?;
         // JSON Lines: one object a frame.
-        let may_go_on = !self.is_sequence && self.dt.is_none() && !self.is_a_tools();
+        let may_go_on = !self.is_sequence && self.dt.is_none() && !self.is_from_a_tool();
         while let Err(trailing) = json.end() {
             if !(may_go_on && trailing.is_syntax()) {
                 return Err((None, trailing));
@@ -116,7 +118,7 @@ impl Document<'_> {
         Ok(())
     }
 
-    fn is_a_tools(&self) -> bool {
+    fn is_from_a_tool(&self) -> bool {
         self.dt.is_none() && (self.chrome.is_trace || self.capframex.runs > 0)
     }
 }
@@ -147,7 +149,7 @@ impl Walker for &mut Document<'_> {
                 "traceevents" => object.next_value_seed(Walk(&mut self.chrome))?,
                 "info" => object.next_value_seed(Walk(self.capframex.info()))?,
                 "runs" => object.next_value_seed(Walk(&mut self.capframex))?,
-                _ if self.is_a_tools() => skip_value(&mut object)?,
+                _ if self.is_from_a_tool() => skip_value(&mut object)?,
                 _ => {
                     self.lists.start_at(&key);
                     object.next_value_seed(Walk(self.lists.value()))?;

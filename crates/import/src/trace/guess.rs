@@ -132,7 +132,7 @@ pub(super) fn times(
             )
             .with_help(
                 "pass `--times timestamps` or `--times durations`; sorted durations have lost \
-                     the order of their frames, so prefer the log that they came from",
+                 the order of their frames, so prefer the log that they came from",
             ));
         }
         return Ok(Times::Timestamps);

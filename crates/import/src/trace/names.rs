@@ -98,10 +98,10 @@ pub(super) fn find(names: &[String], wanted: &str) -> Result<usize, Error> {
         .ok_or_else(|| {
             let known: Vec<String> = names.iter().take(5000).map(|name| short(name)).collect();
             let error = unknown("column", wanted, &Vec::from_iter(known.iter().map(|n| &**n)));
-            match error.help().is_some_and(|help| help.starts_with("did you")) {
-                true => error,
-                false => error.with_help(choose_help(names, &Vec::from_iter(0..names.len()))),
+            if error.help().is_some_and(|help| help.starts_with("did you")) {
+                return error;
             }
+            error.with_help(choose_help(names, &Vec::from_iter(0..names.len())))
         })
 }
 

@@ -56,7 +56,9 @@ impl Notation {
 
     fn parse_unusual(&self, cell: &[u8]) -> Option<f64> {
         let text = str::from_utf8(cell).ok()?;
-        if let (Ok(number), true) = (text.parse(), self.mark == b'.' || !text.contains('.')) {
+        if (self.mark == b'.' || !text.contains('.'))
+            && let Ok(number) = text.parse()
+        {
             return Some(number);
         }
         let written = Written::new(text)?;

@@ -40,7 +40,7 @@ pub(super) struct Series {
     pub(super) values: Vec<f64>,
     /// `None` where the file does not say.
     pub(super) unit: Option<Unit>,
-    /// Likewise.
+    /// `None` where the file does not say.
     pub(super) times: Option<Times>,
     /// The name speaks of ticks, whose length differs from clock to clock.
     pub(super) names_ticks: bool,
@@ -98,7 +98,7 @@ impl Series {
                 guess::rounded(seconds)
             ));
         }
-        if let (Some(_), None) = (&options.process, &self.process) {
+        if options.process.is_some() && self.process.is_none() {
             self.warnings.push("the file names no process, so `--process` is ignored".into());
         }
         let rate = self.convert(unit);

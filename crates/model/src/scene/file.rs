@@ -6,16 +6,19 @@
 mod body;
 mod joint;
 mod shape;
+mod table;
+mod values;
 
 use std::collections::HashSet;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 use substep_base::{Error, refuse};
 
-use super::values::{Fault, Flag, changed, table};
 use super::whole::Scene;
 use body::BodyTable;
 use joint::JointTable;
+use table::{Fault, changed, table};
+use values::Flag;
 
 table! {
     SceneTable {

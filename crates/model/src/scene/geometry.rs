@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 
 use substep_base::{Error, ErrorKind};
 
+use super::limits::{LARGEST, SMALLEST, check_range};
 use super::polygon::Polygon;
-use super::values::{LARGEST, SMALLEST, check_range};
 
 /// Refers to a [`Mesh`], a [`Terrain`] or a [`Polygon`] of one [`Geometry`].
 pub struct Id<T>(usize, PhantomData<fn() -> T>);

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use substep_base::{Error, ErrorKind};
 
-use super::values::check_range;
+use super::limits::check_range;
 
 /// An outline in the xy plane that does not cross itself.
 #[derive(Clone, Debug, PartialEq)]

@@ -18,6 +18,7 @@ pub struct Number(pub f64);
 #[derive(Clone, Copy, Serialize)]
 pub struct Count(pub u32);
 
+/// A list of exactly `N` numbers.
 pub struct Vector<const N: usize>([f64; N]);
 
 /// Holds what an error calls the expected value.

@@ -25,7 +25,7 @@ pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
             }
         }
     }
-    let settings = live(root, found, "application")?;
+    let settings = live(root, found)?;
     Ok(settings.map(|settings| Location::new(root, settings, read).built()))
 }
 
@@ -54,13 +54,14 @@ pub(super) fn hashed(root: &Folder, folder: &str, stem: &str, extension: &str) -
     paths
 }
 
-/// Of the settings files that builds have left, the one that the script `loader` names.
-fn live(root: &Folder, mut found: Vec<PathBuf>, loader: &str) -> Result<Option<PathBuf>, Error> {
+/// Earlier builds leave their settings files behind. This is the one that `application.js` loads.
+fn live(root: &Folder, mut found: Vec<PathBuf>) -> Result<Option<PathBuf>, Error> {
     if found.len() < 2 {
         return Ok(found.pop());
     }
     let names: Vec<String> = found.iter().map(|path| root.name_of(path)).collect();
-    let loaders = hashed(root, "", loader, "js").into_iter().flat_map(|path| root.open(&path));
+    let loaders =
+        hashed(root, "", "application", "js").into_iter().flat_map(|path| root.open(&path));
     let text: String = loaders.map(|file| file.text().to_ascii_lowercase()).collect();
     found.retain(|path| text.contains(&lowercase_name(path)));
     if found.len() == 1 {

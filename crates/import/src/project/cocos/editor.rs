@@ -6,7 +6,9 @@ use serde_json::Value as Json;
 use substep_compat::Error;
 
 use super::physics;
-use crate::files::{Folder, cocos_modules, cocos_settings, get, get_text, is_named, parent};
+use crate::files::{
+    Folder, cocos_modules, cocos_settings, cocos_version, get, get_text, is_named, parent,
+};
 use crate::project::location::{Location, marker};
 use crate::project::reading::Reading;
 use crate::project::scenes;
@@ -16,26 +18,18 @@ pub(super) fn detect(root: &Folder) -> Result<Option<Location>, Error> {
     if cocos_settings(root).is_some() {
         return Ok(Some(location(root)));
     }
-    let package = marker(root, "package.json", "\"uuid\"")?;
-    let package =
-        package.map_or_else(|| marker(root, "package.json", "\"creator\""), |p| Ok(Some(p)))?;
-    Ok(package.filter(|(_, json)| is_package(json)).map(|_| location(root)))
+    for telltale in ["\"uuid\"", "\"creator\""] {
+        if let Some((_, package)) = marker(root, "package.json", telltale)? {
+            return Ok(is_package(&package).then(|| location(root)));
+        }
+    }
+    Ok(None)
 }
 
+/// Whether the editor wrote this `package.json`.
 fn is_package(json: &Json) -> bool {
-    creator_version(json).is_some() || get_text(json, "type") == Some("3d")
-}
-
-fn creator_version(package: &Json) -> Option<&str> {
-    get_text(get(package, "creator")?, "version")
-}
-
-/// Beside `creator.version`, the top-level one is stale. In a package that npm made, it is the
-/// game's own.
-fn version(package: &Json) -> Option<&str> {
-    let is_editors =
-        |version: &&str| get_text(package, "type") == Some("3d") || version.starts_with("3.");
-    creator_version(package).or_else(|| get_text(package, "version").filter(is_editors))
+    get(json, "creator").and_then(|creator| get_text(creator, "version")).is_some()
+        || get_text(json, "type") == Some("3d")
 }
 
 /// Its settings are a `project.json`, which need not exist.
@@ -74,7 +68,7 @@ fn read(location: &Location) -> Result<Reading, Error> {
     let is_2d = by_modules.or_else(|| scenes::are_2d(root, &mut warnings)).unwrap_or(false);
     let mut reading = Reading { warnings, ..physics::start(is_2d, Dialect::COCOS)? };
     if let Some(file) = root.read("package.json")? {
-        reading.set_version(version(&file.object()?));
+        reading.set_version(cocos_version(&file.object()?));
     }
     if let (Some(file), Some(modules)) = (&engine, &modules) {
         physics::store_backend(&mut reading, modules, file)?;

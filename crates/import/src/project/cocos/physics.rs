@@ -14,7 +14,7 @@ const BACKENDS: [(&str, &str); 3] =
 /// How the names of the default material's settings start.
 const MATERIAL: &str = "defaultMaterial.";
 
-/// A reading of 3D physics, or of 2D physics, that has taken nothing yet.
+/// A reading with the defaults of 2D or of 3D physics.
 pub(super) fn start(is_2d: bool, dialect: Dialect) -> Result<Reading, Error> {
     if is_2d { Reading::new("cocos-2d", dialect.in_2d()) } else { Reading::new("cocos", dialect) }
 }

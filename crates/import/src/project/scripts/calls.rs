@@ -28,7 +28,7 @@ impl Calls {
     }
 
     /// A script that has none of these words does none of these things.
-    pub(super) fn words(&self) -> impl Iterator<Item = &'static str> {
+    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
         let methods = self.steps.iter().chain(self.clock).flat_map(|(_, names)| names.iter());
         self.pushes.iter().map(|(name, _)| name).chain(methods).copied()
     }

@@ -60,7 +60,7 @@ pub(super) struct Evaluator<'a> {
 }
 
 /// A value, and the token after it.
-type Parsed = Option<(Constant, usize)>;
+type Term = Option<(Constant, usize)>;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(code: &'a Code<'a>, names: &'a Names<'a>, shared: &'a Shared) -> Self {
@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `levels` holds the operators, from the loosest.
-    fn binary(&self, at: usize, levels: &[&[&str]], depth: usize) -> Parsed {
+    fn binary(&self, at: usize, levels: &[&[&str]], depth: usize) -> Term {
         let Some((operators, tighter)) = levels.split_first() else { return self.term(at, depth) };
         let (mut left, mut end) = self.binary(at, tighter, depth)?;
         while operators.contains(&self.code.text(end)) {
@@ -109,7 +109,7 @@ impl<'a> Evaluator<'a> {
         Some((left, end))
     }
 
-    fn term(&self, at: usize, depth: usize) -> Parsed {
+    fn term(&self, at: usize, depth: usize) -> Term {
         let code = self.code;
         self.terms.set(self.terms.get() + 1);
         if depth > MAX_DEPTH || self.terms.get() > MAX_TERMS {

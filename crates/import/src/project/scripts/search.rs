@@ -34,9 +34,7 @@ pub(super) fn search(
     warnings: &mut Vec<String>,
 ) -> Vec<Found> {
     let names = members.iter().map(|member| member.name.as_str());
-    let is_relevant = mentions(
-        names.chain(dialect.calls.words().map(|word| word as &str)).chain([adapter::PACKAGE]),
-    );
+    let is_relevant = mentions(names.chain(dialect.calls.words()).chain([adapter::PACKAGE]));
     let (mut shared, mut wanted, mut open) = (Shared::new(), BTreeSet::new(), Vec::new());
     let mut found: Vec<Found> = Vec::new();
     for script in scripts {

@@ -6,7 +6,6 @@ use substep_base::Error;
 
 use super::class::is_from_2x;
 use crate::files::{File, get, get_text, number};
-use crate::json;
 
 const SAVE_AGAIN: &str = "save it again in the editor, or restore it from version control";
 
@@ -19,7 +18,7 @@ pub(super) struct Document {
 impl Document {
     pub(super) fn new(file: File) -> Result<Self, Error> {
         let is_from_2x = is_from_2x(&file.source.name, file.text());
-        match json::parse(&file.source)? {
+        match file.json()? {
             Json::Array(objects) => Ok(Self { file, objects, is_from_2x }),
             _ => Err(not_a_scene(&file)),
         }

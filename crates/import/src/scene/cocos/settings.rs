@@ -5,7 +5,7 @@ use substep_base::Error;
 
 use super::assets::Assets;
 use super::item::{Item, bits};
-use crate::files::{File, Folder, cocos_settings, get, get_text};
+use crate::files::{File, Folder, cocos_settings, cocos_version};
 
 /// For each group, by the index of its bit, the groups that it meets.
 type Matrix = [u32; 32];
@@ -80,9 +80,7 @@ fn matrix(file: &File, key: &str) -> Result<Matrix, Error> {
 }
 
 fn version(package: &Json) -> Option<[u32; 3]> {
-    // Beside `creator.version` the top-level one is stale, and in other packages it is the game's.
-    let own = || get_text(package, "version").filter(|_| get_text(package, "type") == Some("3d"));
-    let text = get(package, "creator").and_then(|it| get_text(it, "version")).or_else(own)?;
+    let text = cocos_version(package)?;
     let mut numbers = text.trim().split(['.', '-']).map_while(|part| part.parse().ok());
     Some([numbers.next()?, numbers.next()?, numbers.next().unwrap_or(0)])
 }

@@ -43,7 +43,8 @@ impl Walker for &mut Events {
 }
 
 impl Events {
-    pub(super) fn are_a_traces(&self) -> bool {
+    /// Whether they are events as a trace writes them.
+    pub(super) fn fit_a_trace(&self) -> bool {
         self.items.first().is_some_and(|item| serde_json::from_str::<EventFile>(item.get()).is_ok())
     }
 

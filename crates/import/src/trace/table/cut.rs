@@ -40,12 +40,11 @@ impl WholeRows {
         let fewest = times().map(decimals).min().unwrap_or(0);
         let padded = times().all(|t| decimals(t) == fewest) && times().any(|t| t.ends_with(b"0"));
         let values: Vec<f64> = rows.iter().filter_map(|row| parse(row)).collect();
-        let times = match keep_rising(&values) {
-            true => Pattern::Rising,
-            false => Pattern::AtLeast(
-                times().map(<[u8]>::len).min().unwrap_or(0),
-                values.iter().copied().fold(f64::INFINITY, f64::min),
-            ),
+        let times = if keep_rising(&values) {
+            Pattern::Rising
+        } else {
+            let shortest = times().map(<[u8]>::len).min().unwrap_or(0);
+            Pattern::AtLeast(shortest, values.iter().copied().fold(f64::INFINITY, f64::min))
         };
         Self { wanted, go_on, decimals: if padded { fewest } else { 0 }, times }
     }

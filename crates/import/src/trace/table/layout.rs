@@ -68,14 +68,12 @@ impl Layout {
                 (Some(Unit::Milliseconds), Times::Durations)
             }
             // Jolt's benchmark writes durations under FRAPS's header, so the numbers decide.
-            Tool::Fraps | Tool::Plain => (None, Times::Durations),
+            Tool::Fraps | Tool::Plain => return Ok(()),
             _ if is_usual => (Some(Unit::Milliseconds), Times::Durations),
             _ => return Ok(()),
         };
         self.series.unit = self.series.unit.or(unit);
-        if !matches!(head.tool, Tool::Fraps | Tool::Plain) {
-            self.series.times = Some(times);
-        }
+        self.series.times = Some(times);
         Ok(())
     }
 

@@ -174,7 +174,9 @@ impl Rows<'_> {
 
     fn finish(self) -> Result<Series, Error> {
         let LeftOut { missing, totals, text, cut, quoted } = self.left_out;
-        if let (Some((_, fault)), true) = (&text, self.streams.all.is_empty()) {
+        if let Some((_, fault)) = &text
+            && self.streams.all.is_empty()
+        {
             return Err(fault.clone());
         }
         let mut series = self.layout.series;

@@ -27,20 +27,21 @@ impl Tool {
         let presents = has("msbetweenpresents") || has("swapchainaddress");
         let is_afterburners = matches!(header, [kind, date, ..]
             if kind.trim_start_matches('0') == "2" && date.contains(':'));
-        Some(match () {
-            () if presents && has("motherboard") => Self::Ocat,
-            () if presents && has("gpu") && has("resolution") => Self::FrameView,
-            () if presents => Self::PresentMon,
-            () if has("fps") && has("frametime") && has("cpuload") => Self::MangoHud,
-            () if has("events") && has("frametime") => Self::Unreal,
-            () if has("frameoffset") || has("leftframetimems") => Self::Unity,
-            () if has("intendedvsync") && has("vsync") => Self::Gfxinfo,
-            () if has("frame") && has("timems") && !has("frametimems") => Self::Fraps,
-            () if is_afterburners && (has("frametime") || has("framerate")) => Self::Afterburner,
-            () if has("frames") && has("timems") && has("avg") => Self::Summary,
-            () if has("01minfps") || (has("avgfps") && has("logname")) => Self::Summary,
-            () => return None,
-        })
+        // The first that fits counts, since several tools extend PresentMon's header.
+        let signs = [
+            (Self::Ocat, presents && has("motherboard")),
+            (Self::FrameView, presents && has("gpu") && has("resolution")),
+            (Self::PresentMon, presents),
+            (Self::MangoHud, has("fps") && has("frametime") && has("cpuload")),
+            (Self::Unreal, has("events") && has("frametime")),
+            (Self::Unity, has("frameoffset") || has("leftframetimems")),
+            (Self::Gfxinfo, has("intendedvsync") && has("vsync")),
+            (Self::Fraps, has("frame") && has("timems") && !has("frametimems")),
+            (Self::Afterburner, is_afterburners && (has("frametime") || has("framerate"))),
+            (Self::Summary, has("frames") && has("timems") && has("avg")),
+            (Self::Summary, has("01minfps") || (has("avgfps") && has("logname"))),
+        ];
+        signs.into_iter().find_map(|(tool, fits)| fits.then_some(tool))
     }
 
     /// Whether a line that starts with this cell can be a row of the table.

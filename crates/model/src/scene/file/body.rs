@@ -4,13 +4,12 @@ use serde::{Deserialize, Deserializer, Serialize};
 use substep_base::{Error, refuse};
 
 use super::shape::ShapeTable;
+use super::table::{Fault, changed, table};
+use super::values::{Axes, Bits, Choice, Flag, NotNegative, Number, Rotation, Vector, Whole};
 use crate::scene::body::{Body, BodyKind, Impulse};
 use crate::scene::collider::{Collider, Shape};
 use crate::scene::geometry::Geometry;
-use crate::scene::values::{
-    Axes, Bits, Choice, Fault, Flag, NotNegative, Number, Rotation, SMALLEST, Vector, Whole,
-    changed, table,
-};
+use crate::scene::limits::SMALLEST;
 
 table! {
     BodyTable {

@@ -6,11 +6,10 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use substep_base::unknown;
 
+use super::table::{Fault, changed, table};
+use super::values::{Choice, Direction, Flag, NotNegative, Number, Point, Vector};
 use crate::scene::body::Body;
 use crate::scene::joint::{Freedom, Joint, JointKind, Motor};
-use crate::scene::values::{
-    Choice, Direction, Fault, Flag, NotNegative, Number, Point, Vector, changed, table,
-};
 
 /// The most names of bodies that an error compares or lists.
 const SUGGESTIONS: usize = 200;

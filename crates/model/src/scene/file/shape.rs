@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use substep_base::Error;
 
+use super::table::{Fault, table};
+use super::values::{Direction, HalfEdges, Number, Point, Positive, Round, Triangle, Vector};
 use crate::scene::collider::Shape;
 use crate::scene::geometry::{Geometry, Id, Mesh, Terrain};
+use crate::scene::limits::SMALLEST;
 use crate::scene::polygon::Polygon;
-use crate::scene::values::{
-    Direction, Fault, HalfEdges, Number, Point, Positive, Round, SMALLEST, Triangle, Vector, table,
-};
 
 table! {
     #[serde(expecting = r#"one kind of shape with its size, such as {"ball": 0.5}"#)]

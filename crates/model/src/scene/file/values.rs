@@ -9,19 +9,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 use substep_base::{Error, Value, refuse};
 
-/// Scenes are simulated in `f32`, where products of larger numbers overflow.
-pub(super) const LARGEST: f64 = 1e9;
-
-pub(super) fn check_range<'a>(numbers: impl IntoIterator<Item = &'a f64>) -> Result<(), Error> {
-    match numbers.into_iter().find(|number| !(-LARGEST..=LARGEST).contains(*number)) {
-        Some(number) => Err(Error::new(format!("the shape has the coordinate {number:e}"))
-            .with_help("keep its coordinates between -1e9 and 1e9")),
-        None => Ok(()),
-    }
-}
-
-/// Likewise for the inverse of a mass or a size.
-pub(super) const SMALLEST: f64 = 1e-9;
+use crate::scene::limits::{LARGEST, SMALLEST};
 
 /// Reads a single value. Text may stand for a number, a fraction or a flag, as in a preset.
 struct Single<T> {
@@ -252,57 +240,5 @@ impl<'de, T: FromStr + VariantNames> Deserialize<'de> for Choice<T> {
         let name = String::deserialize(from)?;
         let known = name.trim().to_ascii_lowercase().parse();
         known.map(Self).map_err(|_| de::Error::unknown_variant(&name, T::VARIANTS))
-    }
-}
-
-/// Reads a key that is there. `Option` alone would take `null`, which is how JavaScript writes NaN.
-pub(super) fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    from: D,
-) -> Result<Option<T>, D::Error> {
-    T::deserialize(from).map(Some)
-}
-
-/// Declares a table of a scene file, whose keys may all be left out.
-macro_rules! table {
-    ($(#[$attribute:meta])* $name:ident { $($key:ident: $kind:ty,)* }) => {
-        #[derive(Default, serde::Serialize, serde::Deserialize)]
-        #[serde(default, deny_unknown_fields)]
-        $(#[$attribute])*
-        pub(in crate::scene) struct $name {$(
-            #[serde(
-                deserialize_with = "crate::scene::values::present",
-                skip_serializing_if = "Option::is_none"
-            )]
-            $key: Option<$kind>,
-        )*}
-    };
-}
-pub(super) use table;
-
-/// `value`, unless it is the default, which a file leaves out.
-pub(super) fn changed<T: PartialEq>(value: T, default: T) -> Option<T> {
-    (value != default).then_some(value)
-}
-
-/// An error, and the way to its place from the table that is being read.
-pub(super) struct Fault {
-    pub(super) key: String,
-    pub(super) error: Error,
-}
-
-impl Fault {
-    pub(super) fn new(key: &str, cause: impl Into<String>, help: &str) -> Self {
-        Self { key: key.into(), error: Error::new(cause).with_help(help) }
-    }
-
-    /// The same fault, as seen from the table that has it under `key`.
-    pub(super) fn under(self, key: &str) -> Self {
-        Self { key: format!("{key}.{}", self.key), error: self.error }
-    }
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        Self { key: String::new(), error }
     }
 }
