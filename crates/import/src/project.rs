@@ -55,6 +55,8 @@ pub struct Project {
     pub assignments: Vec<Assignment>,
     /// What else those scripts do to physics, in the same order.
     pub findings: Vec<ScriptFinding>,
+    /// The warnings that ask for a setting, each with its name.
+    requests: Vec<(String, String)>,
 }
 
 impl Project {
@@ -64,8 +66,10 @@ impl Project {
         let mut warnings = Vec::new();
         let location = find::project(path, &mut warnings)?;
         let mut reading = (location.read)(&location)?;
+        if let Some(warning) = version_warning(&reading.profile) {
+            reading.ask_for("version", warning);
+        }
         warnings.append(&mut reading.warnings);
-        warnings.extend(version_warning(&reading.profile));
         let scan = scripts::scan(&location.root, &reading.dialect, &mut reading.profile, scripts);
         let with = |more: &[String]| warnings.iter().chain(more).map(|it| one_line(it)).collect();
         Ok(Self {
@@ -75,7 +79,16 @@ impl Project {
             short_warnings: with(&scan.short_warnings),
             assignments: scan.assignments,
             findings: scan.findings,
+            requests: reading.requests,
         })
+    }
+
+    /// Drops the warnings that the user has answered by giving `setting`, which may be `version`.
+    pub fn drop_warnings_answered_by(&mut self, setting: &str) {
+        for (answered, _) in self.requests.iter().filter(|(_, name)| name == setting) {
+            self.warnings.retain(|warning| warning != answered);
+            self.short_warnings.retain(|warning| warning != answered);
+        }
     }
 }
 

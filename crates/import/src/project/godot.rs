@@ -102,7 +102,7 @@ fn read_version(reading: &mut Reading, file: &File, entries: &[Entry<'_>]) -> Re
     if has_key_beyond(&late_3, &early_3) || find(LATE_3_MARK).is_some() {
         return reading.assume_version(LATE_3);
     }
-    reading.warn(format!(
+    reading.ask_for("version", format!(
         "{name} does not say which Godot 3 it is for, so {EARLY_3} is assumed; for one that smooths deltas, add `,version={LATE_3}`"
     ));
     reading.assume_version(EARLY_3)
@@ -123,7 +123,7 @@ fn store(reading: &mut Reading, file: &File, entries: &[Entry<'_>]) -> Result<()
             }
             (Some(setting), Some(tag)) => {
                 let value = cut_short(value);
-                reading.warn(format!(
+                reading.ask_for(setting, format!(
                     "{place}: with the feature tag `{tag}`, {setting} is {value}; for that platform, add `,{setting}={value}`"
                 ));
             }
@@ -134,7 +134,7 @@ fn store(reading: &mut Reading, file: &File, entries: &[Entry<'_>]) -> Result<()
                 unapplied.insert(key, (key, value, line));
             }
             (None, None) if turns_vsync_off(key, value, &version) && smooths(&reading.profile) => {
-                reading.warn(format!(
+                reading.ask_for("delta_smoothing", format!(
                     "{place}: without plain vsync Godot does not smooth deltas; to follow that, add `,delta_smoothing=false`"
                 ));
             }

@@ -1,6 +1,7 @@
 //! What an engine's reader has made of a project so far.
 
 use serde_json::Value as Json;
+use substep_base::one_line;
 use substep_compat::{Error, Origin, Profile, SettingType, Value};
 
 use super::scripts::Dialect;
@@ -15,6 +16,8 @@ pub(super) struct Reading {
     pub(super) profile: Profile,
     pub(super) version: Option<String>,
     pub(super) warnings: Vec<String>,
+    /// Those of the warnings that ask for a setting, each with its name.
+    pub(super) requests: Vec<(String, String)>,
     pub(super) dialect: Dialect,
 }
 
@@ -27,11 +30,17 @@ impl Reading {
                 profile.update(&[(&setting.name, value)], &Origin::ProjectDefault)?;
             }
         }
-        Ok(Self { profile, version: None, warnings: Vec::new(), dialect })
+        Ok(Self { profile, version: None, warnings: Vec::new(), requests: Vec::new(), dialect })
     }
 
     pub(super) fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
+    }
+
+    /// Gives a warning that the user answers by giving `setting`.
+    pub(super) fn ask_for(&mut self, setting: &str, warning: String) {
+        self.requests.push((one_line(&warning), setting.to_owned()));
+        self.warn(warning);
     }
 
     /// Takes `text` as the engine's version, if it looks like one: `latest` or a GUID does not.

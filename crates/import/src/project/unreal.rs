@@ -81,7 +81,7 @@ fn warn_of_platforms(reading: &mut Reading, location: &Location) {
         let Ok(file) = location.root.open(&path) else { continue };
         for (setting, value, line) in stored(reading, &parse(&file).unwrap_or_default()) {
             let (name, value) = (&file.name, cut_short(&value.to_string()));
-            reading.warn(format!(
+            reading.ask_for(&setting, format!(
                 "{name}:{line}: on that platform {setting} is {value}; for it, add `,{setting}={value}`"
             ));
         }

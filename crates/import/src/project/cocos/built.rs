@@ -88,7 +88,7 @@ fn read(location: &Location) -> Result<Reading, Error> {
     reading.set_version(get_text(&json, "CocosEngine"));
     if reading.version.is_none() && is_flat(&json) {
         reading.assume_version(LAST_FLAT)?;
-        reading.warn(format!(
+        reading.ask_for("version", format!(
             "{}: this layout is of Cocos {LAST_FLAT} or earlier, and states no version; for another, add `,version=3.2`",
             file.name
         ));
@@ -96,8 +96,10 @@ fn read(location: &Location) -> Result<Reading, Error> {
     match module {
         Some(name) if name.is_empty() => {}
         Some(name) => physics::store_backend(&mut reading, &[name], &file)?,
-        None => reading
-            .warn(format!("{}: no physics backend is named, so Bullet is assumed", file.name)),
+        None => reading.ask_for(
+            "backend",
+            format!("{}: no physics backend is named, so Bullet is assumed", file.name),
+        ),
     }
     physics::store(&mut reading, &location.root, &file, &json)?;
     Ok(reading)

@@ -78,7 +78,10 @@ fn read(location: &Location) -> Result<Reading, Error> {
     }
     if engine.is_none() && !is_2d {
         let name = root.name_of(&packages.0.join("engine.json"));
-        reading.warn(format!("{name} is missing, so the default backend, Bullet, is assumed"));
+        reading.ask_for(
+            "backend",
+            format!("{name} is missing, so the default backend, Bullet, is assumed"),
+        );
     }
     if location.settings.exists() {
         let file = root.open(&location.settings)?;
