@@ -63,7 +63,7 @@ pub enum ScriptAction {
     ClockHook,
     /// It hands the stepping to substep's adapter.
     Adapter {
-        /// The built-in preset, where the call names one.
+        /// The built-in preset that the call gives, or that its preset extends, where that is known.
         preset: Option<String>,
     },
 }

@@ -14,6 +14,7 @@ mod each_frame;
 mod frame_time;
 mod functions;
 mod guards;
+mod handover;
 mod holders;
 mod lexer;
 mod members;
@@ -29,6 +30,7 @@ use substep_model::ScriptFinding;
 
 use crate::files::Folder;
 use apply::Outcome;
+use handover::Handover;
 use parsed::Change;
 
 pub use assignment::{Assignment, Scripts};
@@ -50,8 +52,17 @@ pub(super) fn scan(root: &Folder, dialect: &Dialect, profile: &mut Profile, mode
     let scripts = sources::list(root, dialect, &mut scan.warnings);
     let members = members::list(profile, dialect);
     let mut found = search::search(&scripts, dialect, &members, &mut scan.warnings);
-    scan.findings = found.iter_mut().flat_map(|found| found.findings.drain(..)).collect();
-    scan.adapted = apply::adapter(&scan.findings, profile, mode, &mut scan.warnings);
+    let mut handovers = Vec::new();
+    for (script, found) in scripts.iter().zip(&mut found) {
+        for call in &found.adapter_calls {
+            let handover = Handover::read(root, &script.name, call);
+            found.findings.push(handover.finding.clone());
+            handovers.push(handover);
+        }
+        found.findings.sort_by_key(|finding| finding.line);
+        scan.findings.append(&mut found.findings);
+    }
+    scan.adapted = handover::apply(&handovers, profile, mode, &mut scan.warnings);
 
     // Each assignment, with its outcome where that is settled by where it stands.
     let mut all: Vec<(Assignment, Option<Outcome>)> = Vec::new();

@@ -1,9 +1,8 @@
 //! What scripts do to physics, beyond assigning settings.
 
-use substep_import::project::{Project, Scripts};
 use substep_model::{ScriptAction, ScriptFinding};
 
-use crate::{COCOS, GALACEAN, PLAYCANVAS, UNITY, folder, open, summary};
+use crate::{COCOS, GALACEAN, PLAYCANVAS, UNITY, open};
 
 fn describe(finding: &ScriptFinding) -> String {
     let marked = |on: bool, word: &'static str| if on { word } else { "" };
@@ -207,26 +206,6 @@ engine.sceneManager.loadScene(url);
 applyPreset(camera, "noir");
 "#;
     assert_finds(&GALACEAN, "src/main.ts", script);
-}
-
-#[test]
-fn a_ported_game_steps_by_the_adapters_preset_and_settings() {
-    let script = r#"import { applyPreset } from "substep/galacean";
-scene.physics.fixedTimeStep = 1 / 30;
-const physics = applyPreset(scene, "cocos");
-physics.stepper.set({ maxSubSteps: 2, backend: "physx" });"#;
-    let folder = folder(&GALACEAN, &[("src/main.ts", script)]);
-    let applied = Project::open(folder.path(), Scripts::Apply).unwrap();
-    assert_eq!(
-        (summary(&applied).as_str(), applied.version),
-        ("cocos maxSubSteps=2 backend=physx", None)
-    );
-    let warned = Project::open(folder.path(), Scripts::Warn).unwrap();
-    assert_eq!(summary(&warned), "galacean");
-    assert_eq!(
-        warned.warnings[0],
-        "src/main.ts:3: a script calls applyPreset with `cocos`; not applied without --from-scripts"
-    );
 }
 
 #[test]

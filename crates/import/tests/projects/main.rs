@@ -1,5 +1,6 @@
 //! Game projects. Every file here is made up, in the layout of its engine.
 
+mod adapter;
 mod cocos;
 mod engines;
 mod faults;

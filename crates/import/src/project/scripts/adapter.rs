@@ -1,7 +1,5 @@
 //! Finds where a script hands the stepping to substep's npm package, and what it sets there.
 
-use substep_model::{ScriptAction, ScriptFinding};
-
 use super::code::{Chain, Code};
 use super::constant::Constant;
 use super::parsed::{Change, Parsed};
@@ -12,23 +10,46 @@ const FUNCTIONS: [&str; 2] = ["applyPreset", "loadScene"];
 const STEPPER: &[&str] = &["stepper", "Stepper.builtin", "Stepper.fromToml", "^Stepper"];
 /// More than a script has; each call is compared with all of them.
 const MAX_IMPORTS: usize = 64;
+/// How many calls of one script, and how many files for each, are looked into.
+const MAX_SOURCES: usize = 64;
+/// Through how many constants, each naming the next, an argument is followed.
+const MAX_ALIASES: usize = 4;
 
-pub(super) fn find<'a>(script: &'a Parsed<'a>) -> (Vec<ScriptFinding>, Vec<Change>) {
+/// A call of `applyPreset` or `loadScene`.
+pub(super) struct AdapterCall {
+    pub(super) line: usize,
+    pub(super) name: String,
+    pub(super) preset: Given,
+    /// It turns the rules for bodies on.
+    pub(super) has_bodies: bool,
+}
+
+/// How a call gives its preset.
+pub(super) enum Given {
+    Name(String),
+    Text(String),
+    /// In one of the preset files that the script names.
+    Files(Vec<String>),
+    /// In one of the JSON files that the script names, if it is a level.
+    Levels(Vec<String>),
+    Unknown,
+}
+
+pub(super) fn find<'a>(script: &'a Parsed<'a>) -> (Vec<AdapterCall>, Vec<Change>) {
     let code = script.code;
     let imports = imports(code);
-    let (mut findings, mut changes) = (Vec::new(), Vec::new());
+    let (mut calls, mut changes) = (Vec::new(), Vec::new());
     if imports.is_empty() {
-        return (findings, changes);
+        return (calls, changes);
     }
     for (at, chain) in code.chains() {
         let (Some(open), Some((&last, owner))) = (chain.call, chain.names.split_last()) else {
             continue;
         };
         if let Some(name) = imported_function(&chain, &imports) {
-            let argument = code.items(open).get(1).copied().filter(|_| name == "applyPreset");
-            let preset = argument.and_then(|at| preset_name(script, at, 0)).map(str::to_owned);
-            let action = ScriptAction::Adapter { preset };
-            findings.push(ScriptFinding::new(script.name, code.line(at), name, action));
+            if calls.len() < MAX_SOURCES {
+                calls.push(call(script, name, at, open));
+            }
         } else if last == "set"
             && code.text(open + 1) == "{"
             && script.owners.holds(STEPPER, owner, last, at)
@@ -36,7 +57,7 @@ pub(super) fn find<'a>(script: &'a Parsed<'a>) -> (Vec<ScriptFinding>, Vec<Chang
             changes.extend(code.items(open + 1).into_iter().map(|key| change(script, key)));
         }
     }
-    (findings, changes)
+    (calls, changes)
 }
 
 /// Each name that the script gives to a part of the package, and that part; `*` is all of it.
@@ -71,20 +92,58 @@ fn imported_function<'a>(chain: &Chain<'a>, imports: &[(&'a str, &'a str)]) -> O
     FUNCTIONS.contains(&name).then_some(name)
 }
 
-/// The name that the expression at `at` gives: as text, by `Stepper.builtin`, or in a constant.
-fn preset_name<'a>(script: &Parsed<'a>, at: usize, depth: usize) -> Option<&'a str> {
+fn call(script: &Parsed<'_>, name: &str, at: usize, open: usize) -> AdapterCall {
     let code = script.code;
-    if let Some(text) = code.string(at) {
-        return (code.expression_end(at) == at + 1).then_some(text);
-    }
-    let chain = code.chain(at).filter(|chain| depth < 4 && chain.end == code.expression_end(at))?;
-    let inner = match (&chain.names[..], chain.call) {
-        ([.., "Stepper", "builtin"], Some(open)) => open + 1,
-        (names, _) => {
-            script.names.lookup(names, at).filter(|it| it.1 == names.len())?.0.only_value()?
-        }
+    let arguments = code.items(open);
+    let (preset, has_bodies) = if name == "loadScene" {
+        (Given::Levels(named_files(code, ".json")), true)
+    } else {
+        let preset = arguments.get(1).and_then(|at| preset(script, *at));
+        let options = arguments.get(2).map(|at| code.items(value_of(script, *at)));
+        let is_on = |key: &usize| code.text(*key) == "bodies" && code.text(key + 2) == "true";
+        (preset.unwrap_or(Given::Unknown), options.is_some_and(|keys| keys.iter().any(is_on)))
     };
-    preset_name(script, inner, depth + 1)
+    AdapterCall { line: code.line(at), name: name.to_owned(), preset, has_bodies }
+}
+
+/// The preset of the name or the stepper at `at`.
+fn preset(script: &Parsed<'_>, at: usize) -> Option<Given> {
+    if let Some(name) = text_of(script, at) {
+        return Some(Given::Name(name));
+    }
+    let chain = script.code.chain(value_of(script, at))?;
+    let text = text_of(script, chain.call? + 1);
+    match chain.names[..] {
+        [.., "Stepper", "builtin"] => text.map(Given::Name),
+        [.., "Stepper", "fromToml"] => {
+            Some(text.map_or_else(|| Given::Files(named_files(script.code, ".toml")), Given::Text))
+        }
+        _ => None,
+    }
+}
+
+/// Where the value of the constant at `at` starts; `at` itself for any other expression.
+fn value_of(script: &Parsed<'_>, at: usize) -> usize {
+    let next = |&at: &usize| {
+        let chain = script.code.chain(at).filter(|it| it.end == script.code.expression_end(at))?;
+        let (binding, length) = script.names.lookup(&chain.names, at)?;
+        binding.only_value().filter(|_| length == chain.names.len() && chain.call.is_none())
+    };
+    std::iter::successors(Some(at), next).take(1 + MAX_ALIASES).last().unwrap_or(at)
+}
+
+/// The text of the expression at `at`, if that is one string.
+fn text_of(script: &Parsed<'_>, at: usize) -> Option<String> {
+    let (code, at) = (script.code, value_of(script, at));
+    let text = code.string(at).filter(|_| code.expression_end(at) == at + 1)?;
+    let escapes = [("\\n", "\n"), ("\\t", "\t"), ("\\\"", "\""), ("\\'", "'")];
+    Some(escapes.iter().fold(text.to_owned(), |text, (escape, plain)| text.replace(escape, plain)))
+}
+
+/// The paths with this `extension` that the script imports or fetches, without Vite's `?raw`.
+fn named_files(code: &Code<'_>, extension: &str) -> Vec<String> {
+    let paths = (0..code.len()).filter_map(|at| code.string(at)?.split('?').next());
+    paths.filter(|path| path.ends_with(extension)).take(MAX_SOURCES).map(str::to_owned).collect()
 }
 
 /// The entry of `stepper.set({ ... })` that starts at token `key`.

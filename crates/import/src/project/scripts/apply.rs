@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use substep_compat::{Origin, Profile};
-use substep_model::{ScriptAction, ScriptFinding};
 
 use super::assignment::{Assignment, Scripts};
 
@@ -18,37 +17,6 @@ pub(super) enum Outcome {
     /// It is in an add-on, which the game may not use.
     AddOn,
     Refused(String),
-}
-
-/// Where the scripts hand the stepping to one built-in preset, replaces `profile` by it if `mode`
-/// allows. Returns whether it did.
-pub(super) fn adapter(
-    findings: &[ScriptFinding],
-    profile: &mut Profile,
-    mode: Scripts,
-    warnings: &mut Vec<String>,
-) -> bool {
-    let mut calls = findings.iter().filter_map(|finding| match &finding.action {
-        ScriptAction::Adapter { preset } => Some((finding, preset)),
-        _ => None,
-    });
-    let Some((first, preset)) = calls.next() else { return false };
-    let rival = calls.find(|(_, other)| *other != preset);
-    let mut applied = false;
-    let outcome = match (preset.as_deref().map(Profile::builtin), rival, mode) {
-        (None, ..) => "not applied, since its preset is known only when the game runs; give that preset in place of the project".into(),
-        (Some(Err(error)), ..) => format!("not applied, since it is an {}", error.message()),
-        (_, Some((rival, _)), _) => format!("not applied, since it conflicts with {}", rival.place()),
-        (_, _, Scripts::Warn) => "not applied without --from-scripts".into(),
-        (Some(Ok(chosen)), None, Scripts::Apply) => {
-            let engine = std::mem::replace(profile, chosen).engine().name.clone();
-            applied = true;
-            format!("applied, though without `bodies: true` the contacts and the frame pacer stay {engine}'s")
-        }
-    };
-    let named = preset.as_ref().map_or(String::new(), |preset| format!(" with `{preset}`"));
-    warnings.push(format!("{}: a script calls {}{named}; {outcome}", first.place(), first.name));
-    applied
 }
 
 /// Applies those of `assignments` that `mode` allows, and says of each what became of it.

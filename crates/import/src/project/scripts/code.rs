@@ -89,7 +89,8 @@ impl<'a> Code<'a> {
 
     /// The content of the string at `at`.
     pub(super) fn string(&self, at: usize) -> Option<&'a str> {
-        self.is(at, Kind::Text).then(|| self.text(at).trim_matches(['"', '\'', '`']))
+        let inside = |quote| self.text(at).strip_prefix(quote)?.strip_suffix(quote);
+        ['"', '\'', '`'].into_iter().find_map(inside).filter(|_| self.is(at, Kind::Text))
     }
 
     /// Where each of the items starts that commas separate within the bracket at `open`.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use substep_model::ScriptFinding;
 
+use super::adapter::AdapterCall;
 use super::code::Code;
 use super::constant::{Evaluator, Shared, SharedName, loosely};
 use super::dialect::Dialect;
@@ -24,6 +25,7 @@ const MAX_PASSES: usize = 3;
 pub(super) struct Found {
     pub(super) changes: Vec<Change>,
     pub(super) findings: Vec<ScriptFinding>,
+    pub(super) adapter_calls: Vec<AdapterCall>,
 }
 
 /// What each script does.
@@ -79,15 +81,14 @@ fn search_one(
     let owners = &Owners::new(code, names, dialect.minified);
     let evaluator = &Evaluator::new(code, names, shared);
     let parsed = Parsed { name: &script.name, code, names, owners, evaluator };
-    let mut found =
-        Found { changes: changes::find(&parsed, dialect, members), findings: Vec::new() };
+    let mut found = Found { changes: changes::find(&parsed, dialect, members), ..Found::default() };
     if !script.is_add_on {
-        let (findings, changes) = adapter::find(&parsed);
+        let (calls, changes) = adapter::find(&parsed);
         found.changes.extend(changes);
-        found.findings = [findings, actions::find(&parsed, dialect.calls)].concat();
+        found.adapter_calls = calls;
+        found.findings = actions::find(&parsed, dialect.calls);
     }
     found.changes.sort_by_key(|change| change.line);
-    found.findings.sort_by_key(|finding| finding.line);
     (found, evaluator.wanted.take())
 }
 

@@ -1,0 +1,98 @@
+//! Games that hand their stepping to substep's npm package.
+
+use substep_import::project::{Project, Scripts};
+
+use crate::{GALACEAN, folder, summary};
+
+const LEVEL: &str = r#"{"format": "substep-level", "version": 1, "scene": {},
+    "preset": "schema = 1\nextends = 'cocos'\nset.maxSubSteps = 2", "settings": {"backend": "cannon"}}"#;
+
+/// A game whose `src/main.ts` ends in `lines`, beside these `files`.
+fn game(lines: &str, files: &[(&str, &str)]) -> Project {
+    let script = format!("import {{ applyPreset, loadScene }} from 'substep/galacean';\n{lines}");
+    let folder = folder(&GALACEAN, &[&[("src/main.ts", script.as_str())], files].concat());
+    Project::open(folder.path(), Scripts::Apply).unwrap()
+}
+
+#[test]
+fn a_ported_game_steps_by_the_adapters_preset_and_settings() {
+    let script = r#"import { applyPreset } from "substep/galacean";
+scene.physics.fixedTimeStep = 1 / 30;
+const physics = applyPreset(scene, "cocos");
+physics.stepper.set({ maxSubSteps: 2, backend: "physx" });"#;
+    let folder = folder(&GALACEAN, &[("src/main.ts", script)]);
+    let applied = Project::open(folder.path(), Scripts::Apply).unwrap();
+    assert_eq!(
+        (summary(&applied).as_str(), applied.version),
+        ("cocos maxSubSteps=2 backend=physx", None)
+    );
+    let warned = Project::open(folder.path(), Scripts::Warn).unwrap();
+    assert_eq!(summary(&warned), "galacean");
+    assert_eq!(
+        warned.warnings[0],
+        "src/main.ts:3: a script calls applyPreset with `cocos`; not applied without --from-scripts"
+    );
+}
+
+#[test]
+fn a_level_gives_its_preset_whether_it_is_imported_or_fetched() {
+    for (line, file) in [
+        ("import level from '../level.json';", "level.json"),
+        ("const level = await (await fetch('/levels/1.json')).json();", "public/levels/1.json"),
+    ] {
+        let lines = format!("import words from './words.json'; {line} loadScene(scene, level, g);");
+        let project = game(&lines, &[(file, LEVEL), ("src/words.json", "{}")]);
+        let config = project.profile.config();
+        assert_eq!((project.profile.base(), config.cap_steps()), (Some("cocos"), Some(2)));
+        assert!(summary(&project).ends_with("backend=cannon"));
+        assert_eq!(
+            project.warnings,
+            ["src/main.ts:2: a script calls loadScene with `cocos`; applied"]
+        );
+    }
+}
+
+#[test]
+fn a_presets_text_is_read_from_a_string_or_from_its_file() {
+    let file = [("src/old.toml", "schema = 1\nextends = 'cocos'\nset.maxSubSteps = 2")];
+    for text in [
+        r#"const text = 'schema = 1\nset.maxSubSteps = 2\nextends = "cocos"';"#,
+        "const text = `schema = 1\nextends = 'cocos'\nset.maxSubSteps = 2`;",
+        "import text from './old.toml?raw';",
+    ] {
+        let call = "const old = Stepper.fromToml(text); applyPreset(scene, old, { bodies: true });";
+        let project = game(&format!("{text}\n{call}"), &file);
+        assert_eq!(project.profile.config().cap_steps(), Some(2), "{text}");
+        assert!(project.warnings[0].ends_with("with `cocos`; applied"));
+    }
+}
+
+#[test]
+fn a_preset_that_cannot_be_told_leaves_the_engines_rule_with_a_warning() {
+    let other = LEVEL.replace("= 2", "= 3");
+    let files = [("a.json", LEVEL), ("b.json", &other)];
+    let warnings = [
+        "loadScene(scene, await download(), g);",
+        "for (const url of ['a.json', 'b.json']) loadScene(scene, await download(url), g);",
+        "applyPreset(scene, 'coco');",
+    ]
+    .map(|lines| {
+        let project = game(lines, &files);
+        assert_eq!(summary(&project), "galacean");
+        project.warnings.concat()
+    });
+    insta::assert_snapshot!(warnings.join("\n"), @r"
+    src/main.ts:2: a script calls loadScene; not applied, so Galacean's own rule is shown: its preset is in no file that the script names; give that preset in place of the project
+    src/main.ts:2: a script calls loadScene; not applied, so Galacean's own rule is shown: the files that the script names have different presets; give that preset in place of the project
+    src/main.ts:2: a script calls applyPreset; not applied, so Galacean's own rule is shown: its preset is refused (unknown preset `coco`)
+    ");
+}
+
+#[test]
+fn no_level_is_read_from_outside_the_project() {
+    let script = "import { loadScene } from 'substep/galacean';\nimport level from '../level.json';\nloadScene(scene, level, g);";
+    let files =
+        [("game/package.json", GALACEAN[0].1), ("game/main.ts", script), ("level.json", LEVEL)];
+    let project = Project::open(&folder(&[], &files).path().join("game"), Scripts::Apply).unwrap();
+    assert_eq!(summary(&project), "galacean");
+}
