@@ -133,6 +133,80 @@ class Hero extends Component {
 }
 
 #[test]
+fn only_a_reset_that_runs_with_the_push_ends_it() {
+    let script = "
+class Runner extends Component {
+  update(dt: number) {
+    if (this.isDead) return;
+    this.body.applyForce(ahead); //= Force if
+    if (this.node.y < -9) this.isDead = true;
+    if (this.rising) {
+      this.body.applyForce(up); //= Force if
+      if (this.node.y > this.top) { this.rising = false; }
+    }
+    if (this.boostTime > 0) { this.boostTime -= dt; this.body.applyForce(boost); } //= Force if
+    if (this.shotTime > this.interval) { this.shotTime -= this.interval; this.body.applyImpulse(kick); }
+    this.side = this.keys.side;
+    if (this.side != 0) { this.body.applyForce(left); this.side = 0; } //= Force if
+    if (this.isKeyDown) this.body.applyTorque(spin); //= Torque if
+    if (this.wantsJump) this.tryJump();
+    if (this.canDash) { this.body.applyImpulse(dash); this.startCooldown(); }
+    this.duck();
+    this.wantsDuck = false;
+  }
+  tryJump() { if (this.grounded) { this.body.applyImpulse(up); this.wantsJump = false; } }
+  startCooldown() { this.canDash = false; }
+  duck() { if (this.wantsDuck) this.body.applyImpulse(down); }
+}";
+    assert_finds(&COCOS, "assets/Runner.ts", script);
+}
+
+#[test]
+fn states_touches_and_coroutines() {
+    let script = "
+class Frog : MonoBehaviour {
+  void Update() {
+    switch (state) {
+      case State.Launch: rb.AddForce(up); state = State.Glide; break;
+      case State.Glide: rb.AddForce(lift); break; //= Force if
+      default: state = State.Launch; break;
+    }
+    switch (touch.phase) {
+      case TouchPhase.Began: rb.AddForce(up); break;
+      case TouchPhase.Moved: rb.AddForce(side); break; //= Force if
+    }
+    if (Input.GetKeyDown(KeyCode.Space)) { asked = true; }
+    if (asked) { rb.AddForce(up); asked = false; }
+  }
+  IEnumerator Dash() {
+    rb.AddForce(up);
+    for (float t = 0; t < 1; t += Time.deltaTime) {
+      rb.AddForce(ahead); //= Force
+      yield return null;
+    }
+    while (gliding) { rb.AddForce(lift); yield return new WaitForFixedUpdate(); }
+  }
+}";
+    assert_finds(&UNITY, "Assets/Frog.cs", script);
+}
+
+#[test]
+fn a_vector_that_is_normalised_or_set_again_loses_the_frames_time() {
+    let script = "
+Walker.prototype.update = function (dt) {
+  var x = this.side * dt;
+  this.entity.rigidbody.applyForce(this.forward.x, 0, 0); //= Force
+  this.force.set(x, 0, 1).normalize().scale(this.power);
+  this.entity.rigidbody.applyForce(this.force); //= Force
+  this.force.normalize().scale(dt);
+  this.entity.rigidbody.applyForce(this.force); //= Force scaled
+  this.force.set(0, 1, 0);
+  this.entity.rigidbody.applyForce(this.force); //= Force
+};";
+    assert_finds(&PLAYCANVAS, "src/walker.js", script);
+}
+
+#[test]
 fn a_manual_step_has_its_length_and_its_rhythm() {
     let script = "
 class Driver : MonoBehaviour {

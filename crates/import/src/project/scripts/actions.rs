@@ -43,7 +43,7 @@ impl<'a> Finder<'a> {
             Push::Torque if at_once => Push::AngularImpulse,
             push => push,
         };
-        let (scaled, conditional) = (call.scaled, call.frequency.conditional);
+        let (scaled, conditional) = (call.scaled, call.conditional);
         Some(ScriptAction::PushEachFrame { push, scaled, conditional })
     }
 
@@ -83,10 +83,7 @@ impl<'a> Finder<'a> {
             None if self.is_engine_step(open + 1) => StepLength::EngineStep,
             None => StepLength::Unknown,
         };
-        ScriptAction::ManualStep {
-            length,
-            each_frame: call.is_some_and(|it| !it.frequency.in_loop),
-        }
+        ScriptAction::ManualStep { length, each_frame: call.is_some_and(|it| !it.in_loop) }
     }
 
     /// Whether the expression at `at` is the setting for the step, or a constant that holds it.

@@ -12,6 +12,8 @@ pub(super) struct Calls {
     pub(super) frame_callbacks: &'static [&'static str],
     /// The events that it fires once a frame.
     pub(super) frame_events: &'static [&'static str],
+    /// Its members for input that is true for one frame only.
+    pub(super) presses: &'static [&'static str],
     pub(super) pushes: &'static [(&'static str, Push)],
     pub(super) steps: &'static [Methods],
     /// A script that calls or replaces one of these decides how time passes.
@@ -34,8 +36,14 @@ impl Calls {
     }
 }
 
-pub(super) const NONE: Calls =
-    Calls { frame_callbacks: &[], frame_events: &[], pushes: &[], steps: &[], clock: &[] };
+pub(super) const NONE: Calls = Calls {
+    frame_callbacks: &[],
+    frame_events: &[],
+    presses: &[],
+    pushes: &[],
+    steps: &[],
+    clock: &[],
+};
 
 const COCOS_SYSTEMS: Spellings = &[
     "PhysicsSystem.instance",
@@ -63,6 +71,7 @@ pub(super) const COCOS: Calls = Calls {
         "EVENT_AFTER_PHYSICS",
         "schedule",
     ],
+    presses: &[],
     pushes: &[
         ("applyForce", Force),
         ("applyLocalForce", Force),
@@ -92,6 +101,7 @@ pub(super) const COCOS: Calls = Calls {
 pub(super) const GALACEAN: Calls = Calls {
     frame_callbacks: &["onUpdate", "onLateUpdate"],
     frame_events: &[],
+    presses: &["isKeyDown", "isKeyUp", "isPointerDown", "isPointerUp"],
     pushes: &[("applyForce", Force), ("applyForceAtPosition", Force), ("applyTorque", Torque)],
     steps: &[(
         &["physics", "physicsManager", "^PhysicsScene", "PhysicsScene.prototype"],
@@ -109,6 +119,7 @@ pub(super) const GALACEAN: Calls = Calls {
 pub(super) const PLAYCANVAS: Calls = Calls {
     frame_callbacks: &["update", "postUpdate"],
     frame_events: &["update", "postUpdate", "frameupdate"],
+    presses: &["wasPressed", "wasReleased"],
     pushes: &[
         ("applyForce", Force),
         ("applyTorque", Torque),
@@ -143,6 +154,7 @@ pub(super) const PLAYCANVAS: Calls = Calls {
 pub(super) const UNITY: Calls = Calls {
     frame_callbacks: &["Update", "LateUpdate"],
     frame_events: &[],
+    presses: &["anyKeyDown", "Began", "Ended", "triggered"],
     pushes: &[
         ("AddForce", Force),
         ("AddForceX", Force),

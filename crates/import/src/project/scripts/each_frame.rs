@@ -5,10 +5,12 @@ use std::ops::Range;
 
 use super::calls::Calls;
 use super::code::Code;
+use super::flags::Flags;
 use super::frame_time::FrameTime;
 use super::functions::{Function, Functions};
-use super::guards::{Frequency, Guards};
+use super::guards::{Guards, Route};
 use super::names::Names;
+use super::presses::Presses;
 
 /// How many calls of one script are looked into. Each costs a search of the code around it.
 const MAX_CALLS: usize = 4096;
@@ -18,7 +20,8 @@ const SPAWNERS: [&str; 3] = ["instantiate", "spawn", "pool"];
 
 /// A call that the engine's frame leads to.
 pub(super) struct FrameCall {
-    pub(super) frequency: Frequency,
+    pub(super) conditional: bool,
+    pub(super) in_loop: bool,
     /// An argument is multiplied by the frame's time.
     pub(super) scaled: bool,
 }
@@ -26,7 +29,7 @@ pub(super) struct FrameCall {
 /// A function that runs in a frame, and what its callers have settled.
 struct Visit<'a> {
     function: &'a Function<'a>,
-    frequency: Frequency,
+    route: Route<'a>,
     time: FrameTime<'a>,
 }
 
@@ -35,20 +38,23 @@ struct Visit<'a> {
 pub(super) fn calls<'a>(
     code: &'a Code<'a>,
     names: &'a Names<'a>,
-    engine: &Calls,
+    engine: &'a Calls,
 ) -> HashMap<usize, FrameCall> {
     let functions = Functions::new(code);
+    let presses = Presses { code, names, engine };
     let mut queue = VecDeque::new();
     for function in functions.of_each_frame(engine) {
         let mut time = FrameTime::default();
         function.parameters.iter().take(1).for_each(|dt| time.mark(dt, true));
-        queue.push_back(Visit { function, frequency: Frequency::default(), time });
+        queue.push_back(Visit { function, route: Route::default(), time });
     }
     let (mut found, mut visited, mut examined) = (HashMap::new(), HashSet::new(), 0);
-    while let Some(Visit { function, frequency, mut time }) = queue.pop_front() {
-        if !visited.insert(function.body.start) {
+    while let Some(Visit { function, route, mut time }) = queue.pop_front() {
+        if examined == MAX_CALLS || !visited.insert(function.body.start) {
             continue;
         }
+        let flags = Flags::new(function, &functions, presses);
+        let guards = Guards { code, function, presses, flags };
         let mut next = function.body.start;
         while next < function.body.end && examined < MAX_CALLS {
             let at = next;
@@ -58,31 +64,33 @@ pub(super) fn calls<'a>(
             if next != at + 1 || code.text(at + 1) != "(" {
                 continue;
             }
-            let method = code.text(at);
-            let is_own = code.before(at, 1) != "." || matches!(code.before(at, 2), "this" | "self");
-            let helper = functions.named(method, at).filter(|_| is_own);
+            let (method, helper) = (code.text(at), functions.called_at(at));
             if helper.is_none() && engine.push(method).is_none() && !engine.may_step(method) {
                 continue;
             }
             examined += 1;
-            let frequency = Guards { code, names, function, callee: helper }.around(at, frequency);
-            if frequency.by_event_or_clock {
-                continue;
-            }
+            let Some(route) = guards.route_to(at, route.clone(), &time) else { continue };
+            let Route { conditional, in_loop, .. } = route;
             match helper {
+                // A game's own `fixedUpdate`, which the game's clock calls as often as it is due.
+                Some(helper) if is_fixed_update(helper) && (in_loop || conditional) => {}
                 Some(function) => {
                     let time = passed_on(code, &time, at + 1, function);
-                    queue.push_back(Visit { function, frequency, time });
+                    queue.push_back(Visit { function, route, time });
                 }
                 None if is_on_new_body(code, names, code.statement_start(at)..at, function, 0) => {}
                 None => {
                     let scaled = time.scales(code, at + 2..code.partner(at + 1));
-                    found.insert(at, FrameCall { frequency, scaled });
+                    found.insert(at, FrameCall { conditional, in_loop, scaled });
                 }
             }
         }
     }
     found
+}
+
+fn is_fixed_update(function: &Function<'_>) -> bool {
+    function.name.to_ascii_lowercase().contains("fixed")
 }
 
 /// What `helper` knows of the frame's time, when it gets the arguments in the bracket at `open`.

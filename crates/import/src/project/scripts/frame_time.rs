@@ -21,6 +21,8 @@ const SCALERS: [&str; 9] = [
     "set",
     "copy",
 ];
+/// Vector methods after which nothing is left of the old length.
+const OVERWRITERS: [&str; 5] = ["set", "copy", "normalize", "normalizeSelf", "Normalize"];
 /// What these return does not grow with the time that they are given.
 const EASINGS: [&str; 5] = ["lerp", "slerp", "smoothdamp", "movetowards", "pow"];
 
@@ -49,7 +51,11 @@ impl<'a> FrameTime<'a> {
             } else if EASINGS.iter().any(|easing| easing.eq_ignore_ascii_case(text)) {
                 skipped = at..code.partner(at + 1);
             }
-            self.0.contains(text) || MEMBERS.contains(&text) && code.before(at, 1) == "."
+            if code.before(at, 1) != "." {
+                return self.0.contains(text);
+            }
+            // `forward.x` is not the variable `x`.
+            MEMBERS.contains(&text) || self.0.contains(text) && !matches!(text, "x" | "y" | "z")
         })
     }
 
@@ -69,12 +75,13 @@ impl<'a> FrameTime<'a> {
             if scaled || text == "=" && !is_part {
                 self.mark(target, scaled);
             }
-        } else if SCALERS.contains(&text)
-            && code.before(at, 1) == "."
-            && code.text(at + 1) == "("
-            && self.scales(code, at + 2..code.partner(at + 1))
-        {
-            self.0.extend(written_by(code, at));
+        } else if code.before(at, 1) == "." && code.text(at + 1) == "(" {
+            let scaled = SCALERS.contains(&text) && self.scales(code, at + 2..code.partner(at + 1));
+            if (scaled || OVERWRITERS.contains(&text))
+                && let Some(vector) = written_by(code, at)
+            {
+                self.mark(vector, scaled);
+            }
         }
     }
 }

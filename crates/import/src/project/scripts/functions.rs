@@ -14,6 +14,8 @@ const KEYWORDS: [&str; 9] =
     ["if", "for", "foreach", "while", "switch", "catch", "using", "lock", "fixed"];
 /// They run their callback at once, so it is part of the function around it.
 pub(super) const ITERATORS: [&str; 3] = ["forEach", "ForEach", "map"];
+/// Stands for the name of a loop that [`coroutine_loop`] finds.
+const COROUTINE_LOOP: &str = "yield return null";
 
 pub(super) struct Function<'a> {
     /// Empty for a callback that has none.
@@ -33,7 +35,9 @@ pub(super) struct Functions<'a> {
 
 impl<'a> Functions<'a> {
     pub(super) fn new(code: &'a Code<'a>) -> Self {
-        let all: Vec<_> = (0..code.len()).filter_map(|at| function(code, at)).collect();
+        let all: Vec<_> = (0..code.len())
+            .filter_map(|at| function(code, at).or_else(|| coroutine_loop(code, at)))
+            .collect();
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         for (index, function) in all.iter().enumerate() {
             by_name.entry(function.name).or_default().push(index);
@@ -45,8 +49,15 @@ impl<'a> Functions<'a> {
         self.all.binary_search_by_key(&at, |function| function.start).ok().map(|i| &self.all[i])
     }
 
+    /// The script's own function that the name at token `at` calls.
+    pub(super) fn called_at(&self, at: usize) -> Option<&Function<'a>> {
+        let code = self.code;
+        let is_own = code.before(at, 1) != "." || matches!(code.before(at, 2), "this" | "self");
+        self.named(code.text(at), at).filter(|_| is_own)
+    }
+
     /// The one called `name` that is nearest to token `at`. A bundle has many of one name.
-    pub(super) fn named(&self, name: &str, at: usize) -> Option<&Function<'a>> {
+    fn named(&self, name: &str, at: usize) -> Option<&Function<'a>> {
         let indices = self.by_name.get(name)?;
         let next = indices.partition_point(|index| self.all[*index].start < at);
         let neighbours = indices[next.saturating_sub(1)..].iter().take(2);
@@ -57,8 +68,9 @@ impl<'a> Functions<'a> {
     pub(super) fn of_each_frame(&self, calls: &Calls) -> Vec<&Function<'a>> {
         // Unity calls only a method without parameters.
         let is_callback = |function: &&Function<'_>| {
-            calls.frame_callbacks.contains(&function.name)
-                && (self.code.language != Language::CSharp || function.parameters.is_empty())
+            function.name == COROUTINE_LOOP
+                || calls.frame_callbacks.contains(&function.name)
+                    && (self.code.language != Language::CSharp || function.parameters.is_empty())
         };
         let listeners = (0..self.code.len()).filter_map(|at| self.frame_listener(at, calls));
         self.all.iter().filter(is_callback).chain(listeners).collect()
@@ -120,6 +132,23 @@ fn function<'a>(code: &Code<'a>, at: usize) -> Option<Function<'a>> {
     };
     let parameters = parameters.unwrap_or_else(|| parameter_names(code, at));
     Some(Function { name, start, parameters, body })
+}
+
+/// The loop whose bracket is at token `at`, if it waits for the next frame in each turn. Its body
+/// then runs as `Update` does.
+fn coroutine_loop<'a>(code: &Code<'a>, at: usize) -> Option<Function<'a>> {
+    let open = code.partner(at) + 1;
+    if !matches!(code.before(at, 1), "while" | "for") || code.text(open) != "{" {
+        return None;
+    }
+    let body = open + 1..code.partner(open);
+    let waits = |at: usize| {
+        let words = [0, 1, 2, 3].map(|ahead| code.text(at + ahead));
+        matches!(words, ["yield", "return", "null", _] | ["yield", _, "new", "WaitForEndOfFrame"])
+    };
+    let name = COROUTINE_LOOP;
+    let is_one = code.outermost(body.clone()).any(waits);
+    is_one.then(|| Function { name, start: at, parameters: Vec::new(), body })
 }
 
 fn after_return_type(code: &Code<'_>, at: usize) -> Option<usize> {
