@@ -68,7 +68,10 @@ class Ship extends Component {
     this.speed = math.lerp(this.speed, 9, deltaTime);
     this.body.applyForce(v3(this.speed, 0, 0)); //= Force
     this.body.applyForce(v3(this.gap / deltaTime, 0, 0)); //= Force
-    this.steer(2, deltaTime);
+    Vec3.scaleAndAdd(this.drift, Vec3.ZERO, this.wind, deltaTime);
+    this.body.applyForce(this.drift); //= Force scaled
+    const that = this;
+    that.steer(2, deltaTime);
   }
   steer(amount: number, seconds: number) {
     this.body.applyTorque(v3(0, amount, 0)); //= Torque

@@ -160,6 +160,8 @@ pub(super) const UNITY: Calls = Calls {
         ("AddForceX", Force),
         ("AddForceY", Force),
         ("AddRelativeForce", Force),
+        ("AddRelativeForceX", Force),
+        ("AddRelativeForceY", Force),
         ("AddForceAtPosition", Force),
         ("AddExplosionForce", Force),
         ("AddTorque", Torque),

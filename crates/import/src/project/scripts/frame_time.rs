@@ -10,8 +10,10 @@ use super::lexer::Kind;
 const MEMBERS: [&str; 5] =
     ["deltaTime", "smoothDeltaTime", "unscaledDeltaTime", "actualDeltaTime", "getDeltaTime"];
 /// Vector methods that write their product to their own object, or to an argument.
-const SCALERS: [&str; 9] = [
+const SCALERS: [&str; 11] = [
     "multiplyScalar",
+    "scaleAndAdd",
+    "addScaled",
     "multiply3f",
     "multiply2f",
     "mulScalar",
@@ -23,6 +25,8 @@ const SCALERS: [&str; 9] = [
 ];
 /// Vector methods after which nothing is left of the old length.
 const OVERWRITERS: [&str; 5] = ["set", "copy", "normalize", "normalizeSelf", "Normalize"];
+/// More methods than one expression calls on a vector.
+const MAX_CHAINED: usize = 8;
 /// What these return does not grow with the time that they are given.
 const EASINGS: [&str; 5] = ["lerp", "slerp", "smoothdamp", "movetowards", "pow"];
 
@@ -96,7 +100,7 @@ fn written_by<'a>(code: &Code<'a>, at: usize) -> Option<&'a str> {
         _ => {
             // In `force.set(0, 1, 0).scale(dt)`, each method returns its own object.
             let mut end = at.checked_sub(2)?;
-            for _ in 0..SCALERS.len() {
+            for _ in 0..MAX_CHAINED {
                 if code.text(end) == ")" && code.before(code.partner(end), 1) != "clone" {
                     end = code.partner(end).checked_sub(3)?;
                 }

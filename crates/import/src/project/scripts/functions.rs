@@ -14,6 +14,8 @@ const KEYWORDS: [&str; 9] =
     ["if", "for", "foreach", "while", "switch", "catch", "using", "lock", "fixed"];
 /// They run their callback at once, so it is part of the function around it.
 pub(super) const ITERATORS: [&str; 3] = ["forEach", "ForEach", "map"];
+/// `this`, and the names under which older JavaScript keeps it for its callbacks.
+const SELVES: [&str; 4] = ["this", "self", "that", "_this"];
 /// Stands for the name of a loop that [`coroutine_loop`] finds.
 const COROUTINE_LOOP: &str = "yield return null";
 
@@ -52,7 +54,7 @@ impl<'a> Functions<'a> {
     /// The script's own function that the name at token `at` calls.
     pub(super) fn called_at(&self, at: usize) -> Option<&Function<'a>> {
         let code = self.code;
-        let is_own = code.before(at, 1) != "." || matches!(code.before(at, 2), "this" | "self");
+        let is_own = code.before(at, 1) != "." || SELVES.contains(&code.before(at, 2));
         self.named(code.text(at), at).filter(|_| is_own)
     }
 

@@ -38,6 +38,9 @@ fn of_one_setting(group: &[&Judged]) -> String {
             values.push(value);
         }
     }
+    if !values.is_empty() && group.iter().any(|it| it.0.value.is_none()) {
+        values.push("a value that is known only when the game runs".into());
+    }
     let values =
         if values.is_empty() { String::new() } else { format!(" to {}", values.join(" or ")) };
     let conflict = group.iter().any(|it| matches!(it.1, Outcome::Conflict(_)));
