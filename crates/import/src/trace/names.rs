@@ -14,6 +14,11 @@ const DURATIONS: [&str; 18] = [
 /// People give these names to durations too, so the numbers decide.
 const CLOCKS: [&str; 9] =
     ["timestamp", "ts", "time", "t", "now", "elapsed", "elapsedtime", "时间戳", "时间"];
+/// Parts of names that make it likely that the numbers are whole frames.
+const OF_FRAMES: [&str; 9] =
+    ["frame", "time", "delta", "raf", "tick", "stamp", "sample", "value", "data"];
+/// Parts of names for only some of a frame's work.
+const OF_WORK: [&str; 7] = ["cpu", "gpu", "render", "draw", "work", "physics", "script"];
 /// How many names a message lists.
 const LISTED: usize = 12;
 
@@ -110,7 +115,8 @@ pub(super) fn choose(names: &[String], numeric: &[usize]) -> Result<usize, Error
     let with = |wanted| -> Vec<usize> {
         numeric.iter().copied().filter(|&at| role(&names[at]) == Some(wanted)).collect()
     };
-    let is_rate = |&at: &usize| ["fps", "framerate"].iter().any(|r| fold(&names[at]).contains(r));
+    let is_rate =
+        |&at: &usize| ["fps", "framerate", "hz"].iter().any(|r| fold(&names[at]).contains(r));
     let others = numeric.iter().copied().filter(|at| !is_rate(at)).collect();
     let groups = [with(Role::Duration), with(Role::Clock), others];
     match groups.iter().find(|group| !group.is_empty()).map(Vec::as_slice) {
@@ -121,6 +127,18 @@ pub(super) fn choose(names: &[String], numeric: &[usize]) -> Result<usize, Error
         None => Err(Error::new("the file holds frame rates, not the time of each frame")
             .with_help("log each frame's duration; in FRAPS, tick `Frametimes`")),
     }
+}
+
+/// The warning for a column that was chosen only for want of another, if its `name` is doubtful.
+pub(super) fn doubt(name: &str) -> Option<String> {
+    let folded = fold(name);
+    let has = |parts: &[&str]| parts.iter().any(|part| folded.contains(part));
+    let is_of_frames = has(&OF_FRAMES) || stated_unit(name).is_some();
+    if folded.is_empty() || role(name).is_some() || is_of_frames && !has(&OF_WORK) {
+        return None;
+    }
+    let doubt = if has(&OF_WORK) { "be only a part of each frame" } else { "not be frame times" };
+    Some(format!("`{}` may {doubt}; pass `--column` with that name if it is right", short(name)))
 }
 
 /// Offers the columns `among`. One whose name another has too is offered by its number.

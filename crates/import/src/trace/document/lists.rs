@@ -193,6 +193,10 @@ impl<'a> Lists<'a> {
         let mut series = Series::named(format, key(&list.path));
         series.column = Some(names::short(&list.path)).filter(|path| !path.is_empty());
         series.unit = list.notation.and_then(|notation| notation.unit).or(series.unit);
+        // The places of a row are numbers, which say nothing.
+        if self.wanted.is_none() && key(&list.path).parse::<usize>().is_err() {
+            series.warnings.extend(names::doubt(key(&list.path)));
+        }
         if list.missing > 0 {
             series.warnings.push(format!("left out {}", counted(list.missing, "empty value")));
         }

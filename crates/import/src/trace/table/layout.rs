@@ -47,6 +47,9 @@ impl Layout {
         let below_header = head.column(time).next().and_then(names::unit);
         series.unit = notation.unit.or(series.unit).or(below_header);
         series.warnings.clone_from(&head.warnings);
+        if head.tool == Tool::Plain && options.column.is_none() && width(head) > 1 {
+            series.warnings.extend(name.and_then(|name| names::doubt(name)));
+        }
         let mut layout = Self { time, addend, notation, series };
         layout.apply_tool(head, usual == Some((time, addend)), options)?;
         layout.check_widths(head)?;
