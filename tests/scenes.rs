@@ -98,3 +98,15 @@ fn a_2d_ball_rests_on_the_floor_of_a_concave_cup() {
     // Box2D leaves 8 mm under a circle.
     assert_ends_at(&run, "ball", [0.0, 0.508, 0.0]);
 }
+
+#[test]
+fn another_engines_scene_is_refused_as_such_by_its_name_or_its_folder() {
+    let folder = Folder::with(&[
+        ("game/project.godot", "config_version=5\n"),
+        ("game/levels/Main.tscn", "[gd_scene format=3]\n"),
+    ]);
+    for scene in ["Main", "game/levels"] {
+        let refusal = folder.run(&format!("run game --scene {scene}")).refusal();
+        assert!(refusal.contains("Godot's scenes are not read"), "{refusal}");
+    }
+}

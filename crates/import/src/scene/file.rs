@@ -7,6 +7,8 @@ use serde::de::IgnoredAny;
 use substep_base::{Error, Source, document};
 use substep_model::Scene;
 
+use crate::files::has_extension;
+
 /// Parsing takes up to 50 times as much memory.
 pub(super) const MAX_TOML_BYTES: u64 = 16 << 20;
 
@@ -16,6 +18,13 @@ const FOREIGN: [(&str, &[&str], &[&str]); 3] = [
     ("Godot", &["tscn", "scn", "escn"], &["[gd_scene", "RSRC"]),
     ("Unreal", &["umap", "uasset"], &[]),
 ];
+
+/// Whether `path` is named like a scene of an engine whose scenes are not read.
+pub(super) fn is_foreign_scene(path: &Path) -> bool {
+    // Nearly all of an Unreal project's files are `.uasset`.
+    let mut extensions = FOREIGN.iter().flat_map(|(_, extensions, _)| extensions.iter());
+    extensions.any(|extension| has_extension(path, extension)) && !has_extension(path, "uasset")
+}
 
 pub(super) enum Format {
     Toml,

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use substep_base::{Error, ErrorKind, Source, quoted_list, unknown};
 
-use super::file::MAX_TOML_BYTES;
+use super::file::{MAX_TOML_BYTES, is_foreign_scene};
 use crate::files::{Folder, has_extension, walk};
 
 /// The most names that an error lists.
 const MAX_NAMES: usize = 20;
 
 /// The scene files in `folder` and below it, in order. Of a Cocos project that is those among its
-/// assets. Prefabs count only where there is no scene.
+/// assets. Prefabs count only where there is no scene, and other engines' scenes, which
+/// [`read`](super::read) refuses by their engine's name, only where there is nothing else.
 ///
 /// ```
 /// let found = substep_import::scene::list("../../examples/cocos-marbles".as_ref())?;
@@ -19,9 +20,7 @@ const MAX_NAMES: usize = 20;
 /// # Ok::<(), substep_compat::Error>(())
 /// ```
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let (prefabs, scenes): (Vec<_>, Vec<_>) =
-        candidates(folder)?.into_iter().partition(|path| is_prefab(path));
-    Ok(if scenes.is_empty() { prefabs } else { scenes })
+    Ok(best(candidates(folder)?))
 }
 
 /// The scene that one of `projects` has under `name`: its file's name, with or without the
@@ -41,11 +40,9 @@ pub fn find(name: &str, projects: &[&Path]) -> Result<PathBuf, Error> {
     let mut names = Vec::new();
     for project in projects {
         let files = candidates(project)?;
-        let (prefabs, scenes): (Vec<_>, Vec<_>) =
-            files.iter().filter(is_wanted).partition(|path| is_prefab(path));
-        match &(if scenes.is_empty() { prefabs } else { scenes })[..] {
+        match &best(files.iter().filter(is_wanted).cloned().collect())[..] {
             [] => {}
-            [only] => return Ok((*only).clone()),
+            [only] => return Ok(only.clone()),
             several => return Err(ambiguous(name, project, several)),
         }
         let stems = files.iter().filter(|path| !is_prefab(path)).filter_map(|it| it.file_stem());
@@ -55,12 +52,20 @@ pub fn find(name: &str, projects: &[&Path]) -> Result<PathBuf, Error> {
     Err(unknown("scene", name, &known).with_kind(ErrorKind::NotFound))
 }
 
-fn ambiguous(name: &str, project: &Path, paths: &[&PathBuf]) -> Error {
+fn ambiguous(name: &str, project: &Path, paths: &[PathBuf]) -> Error {
     let project = Folder(project.to_owned());
     let names: Vec<String> = paths.iter().take(MAX_NAMES).map(|it| project.name_of(it)).collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     Error::new(format!("{} scenes are named `{name}`", paths.len()))
         .with_help(format!("use one of {}", quoted_list(&names)))
+}
+
+/// The scenes among `paths`, or else the prefabs, or else what is left.
+fn best(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let rank = |path: &PathBuf| (is_foreign_scene(path), is_prefab(path));
+    let first = paths.iter().map(rank).min();
+    paths.retain(|path| Some(rank(path)) == first);
+    paths
 }
 
 fn is_prefab(path: &Path) -> bool {
@@ -83,7 +88,8 @@ fn candidates(folder: &Path) -> Result<Vec<PathBuf>, Error> {
             let name = cause.path().unwrap_or(&top).display().to_string();
             Source::unreadable(&name, &cause.into())
         })?;
-        if super::cocos::EXTENSIONS.iter().any(|it| has_extension(&path, it)) || is_ours(&path) {
+        let is_cocos = super::cocos::EXTENSIONS.iter().any(|it| has_extension(&path, it));
+        if is_cocos || is_foreign_scene(&path) || is_ours(&path) {
             found.push(path);
         }
     }
