@@ -74,8 +74,9 @@ fn is_prefab(path: &Path) -> bool {
 
 fn candidates(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let root = Folder(folder.to_owned());
-    // The editor keeps stale copies of scenes in a project's `library` and `temp`.
-    let is_project = ["package.json", "project.json"].iter().any(|it| root.file(it).is_some());
+    // The editors keep stale copies of scenes in a project's `library` and `temp`.
+    let marks = ["package.json", "project.json", "ProjectSettings"];
+    let is_project = marks.iter().any(|mark| root.find(mark).is_some());
     let top = root.find("assets").filter(|_| is_project).unwrap_or(root.0);
     let real_top = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let leads_out = |entry: &walkdir::DirEntry| {

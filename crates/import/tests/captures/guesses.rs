@@ -98,18 +98,11 @@ fn durations_that_add_up_to_their_clock_pass() {
 
 #[test]
 fn a_column_that_is_chosen_for_want_of_another_is_doubted_by_its_name() {
-    let warnings = |text: &str, column: Option<&str>| {
-        let mut options = substep_import::trace::Options::default();
-        options.column = column.map(String::from);
-        substep_import::trace::read_from("log", text.as_bytes(), &options)
-            .unwrap()
-            .warnings
-            .concat()
-    };
+    let frames = [5.5, 5.1, 5.3];
     let table = |name: &str| format!("frame,{name}\n0,5.5\n1,5.1\n2,5.3\n");
-    assert!(warnings(&table("cpu_ms"), None).starts_with("`cpu_ms` may be only a part of each"));
-    assert!(warnings(&table("memory"), None).starts_with("`memory` may not be frame times"));
-    assert!(warnings(r#"{"ports": [81, 80, 82]}"#, None).starts_with("`ports` may not be frame"));
-    assert_eq!(warnings(&table("cpu_ms"), Some("cpu_ms")), "");
-    assert_eq!(warnings(&table("total_ms"), None), "");
+    assert!(warned(table("cpu_ms"), "", &frames).starts_with("`cpu_ms` may be only a part of"));
+    assert!(warned(table("memory"), "", &frames).starts_with("`memory` may not be frame times"));
+    assert!(warned(r#"{"size": [5.5, 5.1, 5.3]}"#, "", &frames).starts_with("`size` may not be"));
+    clean(table("cpu_ms"), "--column cpu_ms", &frames);
+    clean(table("total_ms"), "", &frames);
 }

@@ -213,7 +213,7 @@ fn in_short_the_assignments_of_a_setting_share_a_line() {
 #[test]
 fn a_conflict_with_an_unknown_value_names_both_sides() {
     let script = "Time.timeScale = 0;\nTime.timeScale = saved;";
-    let project = crate::open(&UNITY, &[("Assets/A.cs", script)]);
+    let project = open(&UNITY, &[("Assets/A.cs", script)]);
     let values = "to 0 or a value that is known only when the game runs; not applied";
     assert!(project.short_warnings[0].contains(values), "{:?}", project.short_warnings);
 }

@@ -76,6 +76,8 @@ fn the_version_decides_on_lone_colliders_and_the_unit_of_spin() {
             "{version}"
         );
     }
+    let early = latest().with("package.json", r#"{"version": "3.3.2"}"#).read(nodes).unwrap();
+    assert_eq!(early.bodies[1].angular_velocity[2], FRAC_PI_2);
 }
 
 #[test]
