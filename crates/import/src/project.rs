@@ -72,9 +72,10 @@ impl Project {
         warnings.append(&mut reading.warnings);
         let scan = scripts::scan(&location.root, &reading.dialect, &mut reading.profile, scripts);
         let with = |more: &[String]| warnings.iter().chain(more).map(|it| one_line(it)).collect();
+        let adapters_version = reading.profile.version().map(str::to_owned);
         Ok(Self {
             profile: reading.profile,
-            version: reading.version.filter(|_| !scan.adapted),
+            version: if scan.adapted { adapters_version } else { reading.version },
             warnings: with(&scan.warnings),
             short_warnings: with(&scan.short_warnings),
             assignments: scan.assignments,

@@ -5,7 +5,7 @@ use substep_import::project::{Project, Scripts};
 use crate::{GALACEAN, folder, summary};
 
 const LEVEL: &str = r#"{"format": "substep-level", "version": 1, "scene": {},
-    "preset": "schema = 1\nextends = 'cocos'\nset.maxSubSteps = 2", "settings": {"backend": "cannon"}}"#;
+    "preset": "schema = 1\nextends = 'cocos'\nset.version = '3.8.4'\nset.maxSubSteps = 2", "settings": {"backend": "cannon"}}"#;
 
 /// A game whose `src/main.ts` ends in `lines`, beside these `files`.
 fn game(lines: &str, files: &[(&str, &str)]) -> Project {
@@ -45,6 +45,7 @@ fn a_level_gives_its_preset_whether_it_is_imported_or_fetched() {
         let config = project.profile.config();
         assert_eq!((project.profile.base(), config.cap_steps()), (Some("cocos"), Some(2)));
         assert!(summary(&project).ends_with("backend=cannon"));
+        assert_eq!(project.version.as_deref(), Some("3.8.4"));
         assert_eq!(
             project.warnings,
             ["src/main.ts:2: a script calls loadScene with `cocos`; applied"]
