@@ -1,8 +1,8 @@
 //! Runs the commands of the README and the docs. Their Rust runs as doctests.
 //!
-//! Each page starts in a folder with a copy of `examples/`. A block below the line "In `NAME`:" is
-//! written there. In a `console` block, the lines below a command are what it prints, with `...`
-//! for any lines; it must exit 0, unless `echo $?` follows.
+//! Each page starts in a folder with a copy of `examples/` and of a few recordings. A block below
+//! the line "In `NAME`:" is written there. In a `console` block, the lines below a command are
+//! what it prints, with `...` for any lines; it must exit 0, unless `echo $?` follows.
 
 use std::fs;
 use std::path::Path;
@@ -90,6 +90,7 @@ fn every_command_prints_what_the_docs_show() {
     for (_, page) in pages() {
         let folder = Folder::new();
         folder.copy("examples");
+        folder.copy("tests/data/contacts/cocos-carts");
         for (file, language, text) in blocks(&page) {
             if let Some(name) = file {
                 folder.write(name, text);

@@ -9,8 +9,8 @@
 //! 3. a [`ContactPass`] after the step, which solves again the contacts that the host gets wrong;
 //! 4. [`Turn`], [`Bodies::land`] and [`Bodies::is_calm`], to end the step.
 //!
-//! The rules are plain values in a profile, which games may read. The functions and their types serve substep's own
-//! adapters, and are no stable API.
+//! The rules are plain values in a profile, which games may read. The functions and their types
+//! serve substep's own adapters, and are no stable API.
 
 /// Declares a group of rules, with the values that it has where a preset sets none.
 macro_rules! rules {

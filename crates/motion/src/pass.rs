@@ -6,7 +6,8 @@
 //!
 //! - one at rest, since all engines agree on it;
 //! - one in which a dynamic body lies on another. Ten sweeps that start afresh in each step do not
-//!   carry a load down a stack, so it would creep and fall, where the host's solver keeps it still;
+//!   carry a load down a stack, so it would creep and fall, where the host's solver keeps it still.
+//!   Only while a small one slides, under a friction that is not the host's, does the pass take it;
 //! - one that pushes a body which the host's joints hold, since that body has had the host's push.
 //!
 //! In the last two, round shapes still get their rolling friction.
@@ -21,10 +22,14 @@ pub use input::{Mover, Point, Surface, Touch};
 
 use glam::Vec3;
 
-use crate::{Bodies, RollingModel, Velocity};
+use crate::{Bodies, FrictionModel, RollingModel, Velocity};
 use groups::Groups;
 use rows::Laws;
 use solver::Solver;
+
+/// The most contacts at which one body lies on another, in a stack that the pass takes while it
+/// slides: a cart with its load, but no pile, in which something always does.
+const SMALL_STACK: usize = 4;
 
 /// What the pass found for one body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +78,11 @@ impl ContactPass {
     /// Adds a contact between two movers. All the contacts of a dynamic mover must be added.
     #[inline]
     pub fn add_touch(&mut self, touch: Touch) {
-        self.touches.push(touch);
+        // Where two shapes touch exactly, a host's search may end without a direction. It then
+        // lets them sink in for a step, and so must the pass.
+        if touch.normal.length_squared() > 0.5 {
+            self.touches.push(touch);
+        }
     }
 
     /// The corrections of the dynamic movers of each group that is not at rest. `gravity` is the
@@ -87,7 +96,7 @@ impl ContactPass {
             if touches.clone().all(|touch| touch.is_at_rest(&self.movers)) {
                 continue;
             }
-            if touches.clone().any(|touch| touch.stays_with_host(&self.movers, gravity * step)) {
+            if laws.leave_to_host(touches.clone(), &self.movers) {
                 if rules.contacts.rolling_model != RollingModel::None {
                     touches.for_each(|touch| {
                         resist(rules, touch, &mut self.movers, &mut self.resisted)
@@ -115,6 +124,22 @@ impl ContactPass {
     /// each with its new spin. One may come several times.
     pub fn resisted_spins(&self) -> impl Iterator<Item = (usize, Vec3)> {
         self.resisted.iter().map(|&number| (number, self.movers[number].solved.angular))
+    }
+}
+
+impl Laws<'_> {
+    fn leave_to_host<'a>(
+        &self,
+        group: impl Iterator<Item = &'a Touch> + Clone,
+        movers: &[Mover],
+    ) -> bool {
+        if group.clone().any(|touch| touch.pushes_a_held_body(movers)) {
+            return true;
+        }
+        let has_own_friction = self.rules.contacts.friction_model != FrictionModel::Coulomb;
+        let slides = has_own_friction && group.clone().any(|touch| touch.slides(movers));
+        let is_stacked = |touch: &&Touch| touch.is_stacked(movers, self.gravity * self.step);
+        group.filter(is_stacked).nth(if slides { SMALL_STACK } else { 0 }).is_some()
     }
 }
 

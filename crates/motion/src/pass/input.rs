@@ -7,6 +7,8 @@ use crate::{Flight, Form, Frictions, Velocity};
 /// A host that leaves a contact's points slower than this, in metres a second, has stopped them. It
 /// is above the noise of a settled stack, and creeping at it is too slow to see.
 const STOPPED: f32 = 0.003;
+/// A slip above this is no noise of the host's solver, but friction that gives way.
+const SLIDING: f32 = 0.01;
 /// Points that met slower than this made no impact. No engine bounces at such a speed.
 const GENTLE: f32 = 0.05;
 /// A body that meets another slower than this lies on it. It is the speed of a fall from 5 mm.
@@ -128,16 +130,19 @@ impl Touch {
         [&movers[self.movers[0]], &movers[self.movers[1]]]
     }
 
-    /// Whether one dynamic body lies on another here, or pushes one that the pass must not move.
-    /// `fall` is the speed that gravity adds in a step.
+    /// Whether a body here pushes one that the pass must not move, and that gave way to it.
     #[inline]
-    pub(super) fn stays_with_host(&self, movers: &[Mover], fall: f32) -> bool {
+    pub(super) fn pushes_a_held_body(&self, movers: &[Mover]) -> bool {
+        let gave_way = |mover: &&Mover| !mover.is_dynamic() && mover.flight.start != mover.solved;
+        self.both(movers).iter().any(gave_way) && self.pressed().next().is_some()
+    }
+
+    /// Whether one dynamic body lies on another here. `fall` is the speed that a step's gravity adds.
+    #[inline]
+    pub(super) fn is_stacked(&self, movers: &[Mover], fall: f32) -> bool {
         let [a, b] = self.both(movers);
-        let mut pressed = self.points().iter().filter(|point| point.impulse > 0.0);
         if !(a.is_dynamic() && b.is_dynamic()) {
-            let gave_way =
-                |mover: &Mover| !mover.is_dynamic() && mover.flight.start != mover.solved;
-            return (gave_way(a) || gave_way(b)) && pressed.next().is_some();
+            return false;
         }
         let weighs = |Mover { flight, .. }: &Mover| {
             (flight.free.linear - flight.start.linear).dot(self.normal).abs() > CARRYING * fall
@@ -145,7 +150,21 @@ impl Touch {
         let approach = |point: &Point| {
             (a.flight.start.at(point.arms[0]) - b.flight.start.at(point.arms[1])).dot(self.normal)
         };
-        fall > 0.0 && weighs(a) && weighs(b) && pressed.any(|point| approach(point) < LYING)
+        fall > 0.0 && weighs(a) && weighs(b) && self.pressed().any(|point| approach(point) < LYING)
+    }
+
+    /// Whether the host has left the two sliding on each other.
+    pub(super) fn slides(&self, movers: &[Mover]) -> bool {
+        let [a, b] = self.both(movers);
+        self.pressed().any(|point| {
+            let slip = b.solved.at(point.arms[1]) - a.solved.at(point.arms[0]) - self.belt;
+            slip.reject_from_normalized(self.normal).length() > SLIDING
+        })
+    }
+
+    #[inline]
+    fn pressed(&self) -> impl Iterator<Item = &Point> {
+        self.points().iter().filter(|point| point.impulse > 0.0)
     }
 
     /// Whether the two came together gently, and the host has stopped them.

@@ -29,6 +29,23 @@ fn a_body_that_is_locked_to_a_plane_keeps_its_friction() {
     }
 }
 
+/// At this size, rapier's first contact has a normal of no length.
+#[test]
+fn a_cone_that_touches_the_ground_exactly_stays_there() {
+    let size = 0.481_456;
+    for backend in ["bullet", "cannon", "physx"] {
+        let mut game =
+            Game::of(Profile::builtin("cocos").unwrap().set("backend", backend).unwrap());
+        let engine = game.driver.defaults();
+        let ground = ColliderBuilder::cuboid(48.1456, size, 48.1456).translation(Vector::Y * -size);
+        game.world.insert_collider(engine.collider(ground), None);
+        let shape = engine.collider(ColliderBuilder::cone(size, size));
+        let (cone, _) = game.world.insert(engine.dynamic().translation(Vector::Y * size), shape);
+        game.play(120, FRAME);
+        assert_near(game.world.bodies[cone].translation().y, size, 0.05);
+    }
+}
+
 #[test]
 fn a_link_of_a_multibody_is_damped() {
     let mut game = Game::new("cocos");
