@@ -2,13 +2,17 @@
 
 import type { Body } from "./body.js";
 import { Clock } from "./clock.js";
-import { refuseUnknown, undoAll, type Undo } from "./internals.js";
+import { defaultDamping, defaultMaterial, type Material } from "./defaults.js";
+import { Gravity, type EngineVector } from "./gravity.js";
+import { undoAll, type Undo } from "./internals.js";
 import { occupy, type Occupant } from "./occupants.js";
+import { checkOptions } from "./options.js";
 import type { DynamicBody, Extras, Options, Physics, Vector } from "./physics.js";
 import { Roster } from "./roster.js";
 import { setExtras } from "./rules/extras.js";
 import { BodyRules } from "./rules/rules.js";
 import { Stepper, type Frame } from "./stepper.js";
+import { ZERO } from "./vector.js";
 
 /** @internal */
 export interface Host {
@@ -17,7 +21,7 @@ export interface Host {
   readonly afterScripts: boolean;
   /** Whether a material can choose how it combines with another. */
   readonly choosesCombine: boolean;
-  readonly gravity: Vector & { set(x: number, y: number, z: number): unknown };
+  readonly gravity: EngineVector;
   destroyed(): boolean;
   /** Runs exactly one step, with its callbacks and events. */
   step(length: number): void;
@@ -26,16 +30,6 @@ export interface Host {
   /** Gives each of a body's shapes this material. */
   setMaterial(body: object, material: Material): void;
 }
-
-/** @internal */
-export interface Material {
-  friction: number;
-  restitution: number;
-  rollingFriction: number;
-}
-
-const OPTIONS = ["bodies", "pacer", "gravity", "damping", "order", "onStep"];
-const CENTRE: Vector = { x: 0, y: 0, z: 0 };
 
 /** @internal */
 export class Driver implements Physics, Occupant {
@@ -51,18 +45,19 @@ export class Driver implements Physics, Occupant {
   script: ((dt: number | undefined) => void) | undefined;
   /** These take the hooks off the engine's physics, unless it has been destroyed. */
   readonly undos: Undo[] = [];
+  /** These run at the undo even then. */
   readonly endings: Undo[] = [];
   readonly #host: Host;
   readonly #hostRules: Stepper;
   readonly #options: Options;
+  readonly #gravity: Gravity;
   readonly #bodies = new Roster<Body>();
   #active = true;
   #stepping = false;
   #revision = -1;
   #forcesLastUpdate = false;
-  #converts = false;
+  #convertsDamping = false;
   #interpolates = false;
-  #gravity: { ours: string; engine: [number, number, number] } | undefined;
 
   constructor(world: object, host: Host, preset: string | Stepper, options: Options) {
     this.stepper = preset instanceof Stepper ? preset : Stepper.builtin(preset);
@@ -70,6 +65,7 @@ export class Driver implements Physics, Occupant {
     this.#host = host;
     this.#hostRules = Stepper.builtin(host.preset);
     this.#options = options;
+    this.#gravity = new Gravity(host.gravity);
     this.endings.push(occupy(world, this), () => this.clock.follow(1, 1));
     this.clock = new Clock(this.stepper, options.pacer !== false);
     if (options.bodies && this.stepper.hasBodyRules) {
@@ -79,6 +75,11 @@ export class Driver implements Physics, Occupant {
       console.warn("substep: this preset has no rules for 3D bodies, so it gives stepping only");
     }
     this.followPreset();
+  }
+
+  /** False once the preset is undone, which a script may do in the middle of a step. */
+  get active(): boolean {
+    return this.#active;
   }
 
   /** Takes up any change of the preset's settings. */
@@ -95,15 +96,11 @@ export class Driver implements Physics, Occupant {
       this.#bodyRule("force_lifetime") ?? this.#hostRules.parameter("force_lifetime");
     this.#forcesLastUpdate = lifetime === "update";
     this.#interpolates = stepper.parameter("interpolation") !== "none";
-    this.#converts = damping !== false && !this.rules && stepper.hasBodyRules;
+    this.#convertsDamping = damping !== false && !this.rules && stepper.hasBodyRules;
     this.rules?.follow(stepper);
     for (const body of this.#bodies.all) body.dampedFor = NaN;
     const wanted = this.#bodyRule("gravity");
-    if (gravity === false || typeof wanted !== "object" || String(wanted) === this.#gravity?.ours) {
-      return;
-    }
-    this.#gravity = { ours: String(wanted), engine: this.#gravity?.engine ?? this.#hostGravity() };
-    this.#host.gravity.set(...wanted);
+    if (gravity !== false && typeof wanted === "object") this.#gravity.impose(wanted);
   }
 
   /** Runs a frame of `dt` seconds, under the engine's own two scales. */
@@ -129,37 +126,20 @@ export class Driver implements Physics, Occupant {
 
   applyDefaults(body: object): void {
     if (!this.stepper.hasBodyRules) return;
-    if (!this.rules || "linearDamping" in body) Object.assign(body, this.defaultDamping());
-    if (this.rules) this.#host.setMaterial(body, this.defaultMaterial());
+    if (!this.rules || "linearDamping" in body) Object.assign(body, defaultDamping(this.stepper));
+    if (this.rules) this.#host.setMaterial(body, defaultMaterial(this.stepper));
   }
 
-  /** That of a new body in the preset's engine. */
-  defaultDamping(): DynamicBody {
-    return {
-      linearDamping: this.#number("linear_damping"),
-      angularDamping: this.#number("angular_damping"),
-    };
-  }
-
-  /** That of a collider that has none in the preset's engine. */
-  defaultMaterial(): Material {
-    return {
-      friction: this.#number("friction"),
-      restitution: this.#number("restitution"),
-      rollingFriction: this.#number("rolling_friction"),
-    };
-  }
-
-  /** As a script's force and torque. */
+  /** Acts as a script's force and torque would. */
   push(body: DynamicBody, force: Vector, torque: Vector): void {
     this.#bodies.get(body)?.push(force, torque, this.direct);
   }
 
-  applyForce(body: DynamicBody, force: Vector, offset = CENTRE): void {
+  applyForce(body: DynamicBody, force: Vector, offset = ZERO): void {
     this.#pushable(body, force, offset)?.pushAt(force, offset, this.direct);
   }
 
-  applyImpulse(body: DynamicBody, impulse: Vector, offset = CENTRE): void {
+  applyImpulse(body: DynamicBody, impulse: Vector, offset = ZERO): void {
     const rules = this.#requireRules("applyImpulse");
     if (this.#pushable(body, impulse, offset)) rules.applyImpulse(body, impulse, offset);
   }
@@ -180,9 +160,7 @@ export class Driver implements Physics, Occupant {
       this.remove(body.component);
     }
     this.rules?.removeAll();
-    // Gravity that the game has set since is the game's.
-    const gravity = this.#gravity;
-    if (gravity?.ours === String(this.#hostGravity())) this.#host.gravity.set(...gravity.engine);
+    this.#gravity.undo();
   }
 
   leaveIfDestroyed(): void {
@@ -195,16 +173,18 @@ export class Driver implements Physics, Occupant {
 
   remove(component: object): void {
     const body = this.#bodies.remove(component);
-    if (body) undoAll(body.undos);
-    if (this.#converts)
-      body?.setDamping(body.component.linearDamping, body.component.angularDamping);
+    if (body) {
+      undoAll(body.undos);
+      const { linearDamping, angularDamping } = body.component;
+      if (this.#convertsDamping) body.setDamping(linearDamping, angularDamping);
+    }
     this.rules?.remove(component);
   }
 
   /** Adapters call this just before the backend steps, once scripts can change no more. */
   prepareBodies(length: number): void {
     this.rules?.beforeStep(length);
-    if (!this.#converts) return;
+    if (!this.#convertsDamping) return;
     for (const body of this.#bodies.all) {
       if (body.dampedFor === length) continue;
       body.setDamping(
@@ -220,10 +200,6 @@ export class Driver implements Physics, Occupant {
     return this.stepper.hasBodyRules ? this.stepper.parameter(name) : undefined;
   }
 
-  #number(parameter: string): number {
-    return this.stepper.parameter(parameter) as number;
-  }
-
   #requireRules(method: string): BodyRules {
     if (!this.#active) throw new Error(`the preset was undone, so \`${method}\` cannot act`);
     if (this.rules) return this.rules;
@@ -233,7 +209,7 @@ export class Driver implements Physics, Occupant {
     );
   }
 
-  /** There is none while the body is disabled, and then the engines ignore a push too. */
+  /** Checks a push. A disabled body gives nothing, as the engines ignore a push on one too. */
   #pushable(body: DynamicBody, push: Vector, offset: Vector): Body | undefined {
     if (typeof (body as Partial<DynamicBody> | undefined)?.linearDamping !== "number") {
       throw new TypeError("the body must be a `DynamicCollider` or an entity's `rigidbody`");
@@ -242,11 +218,6 @@ export class Driver implements Physics, Occupant {
       throw new TypeError("a push and its offset must each have a finite `x`, `y` and `z`");
     }
     return this.#bodies.get(body);
-  }
-
-  #hostGravity(): [number, number, number] {
-    const { x, y, z } = this.#host.gravity;
-    return [x, y, z];
   }
 
   #runScript(frame: Frame): void {
@@ -280,15 +251,5 @@ export class Driver implements Physics, Occupant {
       if (!this.#forcesLastUpdate) body.clearForces();
     }
     if (this.#active) this.#host.step(length);
-  }
-}
-
-function checkOptions(options: Options): void {
-  refuseUnknown("option", options, OPTIONS);
-  if (options.bodies && options.damping === false) {
-    throw new Error("`bodies` carries damping over too\n = help: leave out `damping: false`");
-  }
-  if (options.pacer && !options.bodies) {
-    throw new Error("`pacer` is a part of `bodies`\n = help: add `bodies: true`");
   }
 }

@@ -11,7 +11,7 @@ export type Undo = () => void;
 export function requireInternals(
   engine: string,
   root: unknown,
-  expected: Record<"function" | "number" | "object", string[]>,
+  expected: Partial<Record<"function" | "number" | "object", string[]>>,
 ): void {
   for (const [type, paths] of Object.entries(expected)) {
     for (const path of paths) {
@@ -61,14 +61,4 @@ export function hook<K extends string, T extends Record<K, (...args: never[]) =>
 /** @internal */
 export function undoAll(undos: Undo[]): void {
   for (const undo of undos.splice(0).reverse()) undo();
-}
-
-/**
- * Throws if `given` has a key that is not `known`, as a misspelt one would do nothing.
- *
- * @internal
- */
-export function refuseUnknown(what: string, given: object, known: string[]): void {
-  const unknown = Object.keys(given).find((name) => !known.includes(name));
-  if (unknown) throw new Error(`unknown ${what} \`${unknown}\`\n = help: use ${known.join(", ")}`);
 }

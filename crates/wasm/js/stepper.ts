@@ -49,7 +49,7 @@ class LatestFrame implements Frame {
   invalid = false;
 }
 
-/** The frame as `flatten` in `src/lib.rs` writes it. */
+/** The frame as `flatten` in `src/handle.rs` writes it. */
 type FrameView = Float64Array & Record<0 | 1 | 2 | 3 | 4 | 5 | 6, number>;
 
 /** The names of the built-in presets. */

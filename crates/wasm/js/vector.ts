@@ -1,6 +1,11 @@
-// The little arithmetic that holding forces takes. Each writes in place, and allocates nothing.
+// The little arithmetic that the adapters need. Each function writes in place, and allocates nothing.
 
 import type { Vector } from "./physics.js";
+
+/** @internal */
+export const ZERO: Readonly<Vector> = { x: 0, y: 0, z: 0 };
+/** Both engines take most angles in degrees. @internal */
+export const DEGREES_PER_RADIAN = 180 / Math.PI;
 
 /** @internal */
 export function add(sum: Vector, vector: Vector): void {

@@ -31,7 +31,7 @@ export function drive(scene: Scene, preset: string | Stepper, options: Options):
       backendSteps = 0;
       update(length);
       // An undo from inside the step takes away the hook that counts.
-      if (backendSteps !== 1 && driver.undos.length > 0) {
+      if (backendSteps !== 1 && driver.active) {
         throw misfit(ENGINE, `run ${backendSteps} steps where we asked for one`);
       }
       events?.fire();
@@ -68,7 +68,7 @@ export function drive(scene: Scene, preset: string | Stepper, options: Options):
     }),
     hook(scripts, "callScriptOnLateUpdate", (original) => (dt) => {
       original(dt);
-      if (due && driver.undos.length > 0) advance();
+      if (due && driver.active) advance();
       due = false;
     }),
     hook(physics._nativePhysicsScene, "update", (original) => (length) => {

@@ -8,6 +8,11 @@ import type { Vector } from "../physics.js";
 /** @internal */
 export const ENGINE = "a Scene of Galacean 1.6";
 
+/** The bit of a collider's `constraints` that locks its x. Those for y and z follow. @internal */
+export const FREEZE_POSITION = 1;
+/** The same for turning about x. @internal */
+export const FREEZE_ROTATION = 8;
+
 /** @internal */
 export interface SceneInternals {
   destroyed: boolean;
@@ -144,9 +149,8 @@ export type Material = PhysicsMaterial & { _nativeMaterial: unknown };
 
 /** @internal */
 export function internalsOf(scene: Scene): SceneInternals {
-  if (
-    (scene as unknown as Partial<SceneInternals> | undefined)?.engine?._physicsInitialized === false
-  ) {
+  const given = scene as unknown as Partial<SceneInternals> | undefined;
+  if (given?.engine?._physicsInitialized === false) {
     throw new Error("this engine has no physics\n = help: pass `physics` to `WebGLEngine.create`");
   }
   requireInternals(ENGINE, scene, {

@@ -3,10 +3,10 @@
 import type * as Module from "@galacean/engine";
 import type { Collider, Entity, HingeJoint } from "@galacean/engine";
 import type { JointPlan } from "../level/types.js";
+import { DEGREES_PER_RADIAN } from "../vector.js";
 
 type Galacean = typeof Module;
 
-const DEGREES = 180 / Math.PI;
 /** Newtons a metre for each kilogram. Gravity stretches such a spring by a hundredth of a millimetre. */
 const STIFFNESS = 1e6;
 
@@ -48,7 +48,7 @@ export function addJoint(
 function setHinge(galacean: Galacean, { axis, limits, motor }: JointPlan, joint: HingeJoint): void {
   joint.axis.set(...axis);
   if (limits) {
-    const [min, max] = [-limits[1] * DEGREES, -limits[0] * DEGREES];
+    const [min, max] = [-limits[1] * DEGREES_PER_RADIAN, -limits[0] * DEGREES_PER_RADIAN];
     joint.limits = Object.assign(new galacean.JointLimits(), { min, max });
     joint.useLimits = true;
   }

@@ -4,6 +4,7 @@ import type * as Module from "@galacean/engine";
 import type { ColliderShape, Engine, Entity, Material, ModelMesh } from "@galacean/engine";
 import { boundsOf, COLOURS, fromUpTo } from "../level/geometry.js";
 import type { BodyPlan, ColliderPlan, Triple } from "../level/types.js";
+import { DEGREES_PER_RADIAN } from "../vector.js";
 
 type Galacean = typeof Module;
 
@@ -68,7 +69,7 @@ export function placeShape(
   const made = make();
   if (!made) return undefined;
   made.position = offset;
-  made.rotation = rotation.toEuler(new Vector3()).scale(180 / Math.PI);
+  made.rotation = rotation.toEuler(new Vector3()).scale(DEGREES_PER_RADIAN);
   return made;
 }
 

@@ -1,21 +1,23 @@
 import type * as Module from "@galacean/engine";
 import type { Collider, DynamicCollider, Entity, Scene } from "@galacean/engine";
+import { defaultDamping, defaultMaterial } from "../defaults.js";
 import { requireInternals } from "../internals.js";
+import type { Builder, Built, Loading } from "../level/builder.js";
 import { Classes } from "../level/groups.js";
-import { load, type Builder, type Built, type Loading } from "../level/load.js";
+import { load } from "../level/load.js";
 import type { BodyPlan, ColliderPlan, JointPlan } from "../level/types.js";
 import type { Level, LoadedScene, LoadOptions } from "../level/types.js";
 import type { Extras } from "../physics.js";
+import { DEGREES_PER_RADIAN } from "../vector.js";
 import { drive } from "./adapter.js";
+import { FREEZE_POSITION, FREEZE_ROTATION } from "./internals.js";
 import { addJoint } from "./level-joints.js";
 import { Painter, placeShape } from "./level-shapes.js";
 
 /** The module `@galacean/engine`. */
 export type Galacean = typeof Module;
 
-const DEGREES = 180 / Math.PI;
 const LAYERS = 32;
-const [FREEZE_POSITION, FREEZE_ROTATION] = [1, 8];
 
 /**
  * Builds the bodies of a file from `substep export` in `scene`, and applies its preset.
@@ -34,8 +36,6 @@ export function loadScene(
 ): LoadedScene<Entity> {
   requireInternals("the module `@galacean/engine`, as the third argument", galacean, {
     function: ["DynamicCollider", "StaticCollider", "BoxColliderShape", "HingeJoint"],
-    number: [],
-    object: [],
   });
   return load(
     level,
@@ -99,7 +99,7 @@ class GalaceanBuilder implements Builder<Entity> {
       move(shift, turn) {
         transform.translate(shift.x, shift.y, shift.z, false);
         const angle = axis.copyFrom(turn).length();
-        if (angle > 0) transform.rotateByAxis(axis, angle * DEGREES, false);
+        if (angle > 0) transform.rotateByAxis(axis, angle * DEGREES_PER_RADIAN, false);
       },
       destroyed: () => entity.destroyed,
     };
@@ -118,7 +118,7 @@ class GalaceanBuilder implements Builder<Entity> {
     const shape = placeShape(this.#galacean, plan, body.type, (what) => lacks(body.name, what));
     if (!shape) return;
     const { material } = shape;
-    const defaults = driver.defaultMaterial();
+    const defaults = defaultMaterial(driver.stepper);
     material.staticFriction = material.dynamicFriction = plan.friction ?? defaults.friction;
     material.bounciness = plan.restitution ?? defaults.restitution;
     driver.configure(material, frictionsOf(plan));
@@ -132,7 +132,7 @@ class GalaceanBuilder implements Builder<Entity> {
     const { Vector3, CollisionDetectionMode } = this.#galacean;
     const bits = (locks: boolean[], first: number) =>
       locks.reduce((sum, locked, axis) => sum | (locked ? first << axis : 0), 0);
-    const defaults = driver.defaultDamping();
+    const defaults = defaultDamping(driver.stepper);
     collider.mass = body.mass;
     collider.linearDamping = body.linear_damping ?? defaults.linearDamping;
     collider.angularDamping = body.angular_damping ?? defaults.angularDamping;
@@ -141,7 +141,7 @@ class GalaceanBuilder implements Builder<Entity> {
       bits(body.lock_position, FREEZE_POSITION) | bits(body.lock_rotation, FREEZE_ROTATION);
     if (body.ccd) collider.collisionDetectionMode = CollisionDetectionMode.Continuous;
     collider.linearVelocity = new Vector3(...body.velocity);
-    collider.angularVelocity = new Vector3(...body.angular_velocity).scale(DEGREES);
+    collider.angularVelocity = new Vector3(...body.angular_velocity).scale(DEGREES_PER_RADIAN);
     driver.configure(collider, { gravityScale: body.gravity_scale });
   }
 }

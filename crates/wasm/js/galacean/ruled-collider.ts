@@ -5,16 +5,14 @@ import { extrasOf } from "../rules/extras.js";
 import { ADOPTED, BODY, KIND, ROW, SHAPE } from "../rules/layout.js";
 import { RuledBody } from "../rules/ruled-body.js";
 import { putRotation, putVector, type Numbers } from "../rules/table.js";
-import { add } from "../vector.js";
+import { add, DEGREES_PER_RADIAN } from "../vector.js";
+import { FREEZE_POSITION, FREEZE_ROTATION } from "./internals.js";
 import type { Collider, NativeCollider, Shape } from "./internals.js";
 import { describeShape, StandInMaterials } from "./shapes.js";
 
-const RADIANS = Math.PI / 180;
 /** Galacean's default for `maxAngularVelocity`, in degrees. The preset's cap takes its place. */
 const DEFAULT_SPIN_CAP = 18000 / Math.PI;
 const NO_SPIN_CAP = 1e9;
-/** The bit of `constraints` for the first axis of each kind. */
-const [FREEZE_POSITION, FREEZE_ROTATION] = [1, 8];
 const DISCRETE = 0;
 /** A script may change such a number and change it back, which leaves PhysX without ours. */
 const DISPLACING_SETTERS = [
@@ -179,7 +177,7 @@ export class RuledCollider extends RuledBody {
     putVector(rows, at + ROW.velocity, this.#vector);
     this.#native.getAngularVelocity(this.#vector);
     putVector(rows, at + ROW.spin, this.#vector);
-    for (let axis = 0; axis < 3; axis++) rows[at + ROW.spin + axis]! *= RADIANS;
+    for (let axis = 0; axis < 3; axis++) rows[at + ROW.spin + axis]! /= DEGREES_PER_RADIAN;
   }
 
   writePose(rows: Float64Array, at: number): void {
@@ -195,7 +193,7 @@ export class RuledCollider extends RuledBody {
   }
 
   writeSpin(rows: Float64Array, at: number): void {
-    this.#setSpin?.(this.#at(rows, at + ROW.spin).scale(1 / RADIANS));
+    this.#setSpin?.(this.#at(rows, at + ROW.spin).scale(DEGREES_PER_RADIAN));
   }
 
   isAwake(): boolean {

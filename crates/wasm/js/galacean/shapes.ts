@@ -4,10 +4,9 @@ import type { Quaternion, Vector3 } from "@galacean/engine";
 import { extrasOf } from "../rules/extras.js";
 import { ADOPTED, FORM, SHAPE } from "../rules/layout.js";
 import { putRotation } from "../rules/table.js";
-import { isSet } from "../vector.js";
+import { DEGREES_PER_RADIAN, isSet } from "../vector.js";
 import type { Material, Shape } from "./internals.js";
 
-const RADIANS = Math.PI / 180;
 const [ALONG_X, ALONG_Z] = [0, 2];
 
 /**
@@ -52,8 +51,8 @@ export function describeShape(
   turn.identity();
   if (isSet(rotation)) {
     // Galacean's angles turn about y, then x, then z.
-    turn.rotateY(rotation.y * RADIANS).rotateX(rotation.x * RADIANS);
-    turn.rotateZ(rotation.z * RADIANS);
+    turn.rotateY(rotation.y / DEGREES_PER_RADIAN).rotateX(rotation.x / DEGREES_PER_RADIAN);
+    turn.rotateZ(rotation.z / DEGREES_PER_RADIAN);
   }
   if (upAxis === ALONG_X) turn.rotateZ(Math.PI / 2);
   if (upAxis === ALONG_Z) turn.rotateX(Math.PI / 2);

@@ -2,13 +2,11 @@
 // the scene in full; this catches a file of another kind, and the slips of an edit by hand.
 
 import type { Settings } from "../stepper.js";
+import { checked, fault, filled, list, oneOf, positive, table, type Form } from "./form.js";
 import type { BodyPlan, ColliderPlan, JointPlan, Level, Plan, ShapePlan, Triple } from "./types.js";
 
 const FORMAT = "substep-level";
 const VERSION = 1;
-
-/** For each key, a value of its form, which is also its default. NaN has no default. */
-type Form = Record<string, unknown>;
 
 const MATERIAL = {
   friction: NaN,
@@ -181,65 +179,4 @@ function readJoint(given: unknown, at: string, names: Set<string>): JointPlan {
       return table(freedom ?? {}, FREEDOM, `${at}.${key}[${axis}]`);
     });
   return { ...joint, linear: three("linear"), angular: three("angular") } as unknown as JointPlan;
-}
-
-/** `given`, with the defaults of `form`. A key whose form is `undefined` is the caller's to check. */
-function table(given: unknown, form: Form, at: string): Form {
-  if (typeof given !== "object" || !given) throw fault(at, "must be an object");
-  const unknown = Object.keys(given).find((key) => !Object.hasOwn(form, key));
-  if (unknown) throw fault(at, `has the unknown key \`${unknown}\``);
-  const entries = Object.entries(form).map(([key, like]) => {
-    const value = (given as Form)[key];
-    if (value === undefined) return [key, hasNaN(like) ? undefined : like];
-    return [key, like === undefined ? value : checked(value, like, `${at}.${key}`)];
-  });
-  return Object.fromEntries(entries) as Form;
-}
-
-function hasNaN(like: unknown): boolean {
-  return typeof like === "object" ? Object.values(like!).some(hasNaN) : Number.isNaN(like);
-}
-
-function checked<T>(value: unknown, like: T, at: string): T {
-  if (hasForm(value, like)) return value as T;
-  const example = JSON.stringify(like, (_, part: unknown) => (Number.isNaN(part) ? 1 : part));
-  throw fault(at, `must have the form of ${example}`);
-}
-
-function hasForm(value: unknown, like: unknown): boolean {
-  if (typeof like === "number") return Number.isFinite(value);
-  if (typeof like !== "object" || !like) return typeof value === typeof like;
-  if (typeof value !== "object" || !value) return false;
-  const parts = Object.entries(like);
-  const fits = ([key, part]: [string, unknown]) => hasForm((value as Form)[key], part);
-  return parts.length === Object.keys(value).length && parts.every(fits);
-}
-
-function list<T>(
-  given: unknown,
-  at: string,
-  read: (item: unknown, at: string, index: number) => T,
-) {
-  if (!Array.isArray(given)) throw fault(at, "must be a list");
-  return given.map((item, index) => read(item, `${at}[${index}]`, index));
-}
-
-function positive<T extends [number, ...number[]]>(sizes: T, at: string): T {
-  if (sizes.some((size) => size <= 0)) throw fault(at, "must be above 0");
-  return sizes;
-}
-
-function filled<T>(items: T[], at: string): T[] {
-  if (items.length === 0) throw fault(at, "is empty");
-  return items;
-}
-
-function oneOf(value: unknown, words: string[], at: string): void {
-  if (!words.includes(value as string)) throw fault(at, `must be one of ${words.join(", ")}`);
-}
-
-function fault(at: string, cause: string): Error {
-  return new Error(
-    `the level's \`${at}\` ${cause}\n = help: write it again with \`substep export\``,
-  );
 }

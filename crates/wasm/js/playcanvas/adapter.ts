@@ -132,7 +132,7 @@ function followFrames(app: AppBase, system: System, driver: Driver, retime: bool
       tick.state = "none";
       const frames = clock.refresh(tick.dt);
       skipped = frames === 0;
-      for (let frame = 0; frame < frames && driver.undos.length > 0; frame++) {
+      for (let frame = 0; frame < frames && driver.active; frame++) {
         tick.dt = clock.frameTime;
         clock.follow(tick.scale, system.timeScale);
         const delta = clock.scriptDelta(tick.dt);

@@ -2,11 +2,9 @@ import { Body } from "../body.js";
 import type { Driver } from "../driver.js";
 import { hook } from "../internals.js";
 import type { Vector } from "../physics.js";
-import { add, moment } from "../vector.js";
+import { add, moment, ZERO } from "../vector.js";
 import type { Component, NativeBody } from "./internals.js";
 
-/** @internal */
-export const CENTRE: Vector = { x: 0, y: 0, z: 0 };
 const scratch = { x: 0, y: 0, z: 0 };
 
 /** Adds a force at `offset` to the two sums, as Bullet would. @internal */
@@ -36,7 +34,7 @@ export class PlayCanvasBody extends Body {
     const applyForce = native.applyForce.bind(native);
     const held = { force: this.force, torque: this.torque };
     this.component = component;
-    this.addForce = (force) => applyForce(force, CENTRE);
+    this.addForce = (force) => applyForce(force, ZERO);
     this.addTorque = native.applyTorque.bind(native);
     this.setDamping = native.setDamping.bind(native);
     this.undos.push(

@@ -6,8 +6,7 @@ import { hook, misfit, requireInternals, type Undo } from "../internals.js";
 import type { Vector } from "../physics.js";
 import type { BtBody, BtDispatcher, BtQuaternion, BtTransform, BtVector } from "./ammo.js";
 
-/** @internal */
-export const ENGINE = "an application of PlayCanvas 2.24";
+const ENGINE = "an application of PlayCanvas 2.24";
 
 /** The rigid body system. @internal */
 export interface System {
@@ -98,7 +97,7 @@ export function systemOf(app: AppBase): System {
     throw new Error("this application has no physics\n = help: load Ammo first");
   }
   if (system._world !== null) {
-    requireInternals(ENGINE, system, { function: ["_world.step"], number: [], object: [] });
+    requireInternals(ENGINE, system, { function: ["_world.step"] });
     if (!updateListener(app, system)) throw misfit(ENGINE, "no `update` listener for physics");
   }
   return system;
@@ -135,7 +134,6 @@ export function clearBacklog(system: System): void {
 export function requireBodyInternals(app: AppBase): void {
   requireInternals(ENGINE, app, {
     function: ["update", "render"],
-    number: [],
     object: ["systems.rigidbody.store"],
   });
   const ofBody = ["setCenterOfMassTransform", "setMassProps", "setSleepingThresholds"];
@@ -145,7 +143,6 @@ export function requireBodyInternals(app: AppBase): void {
       "Ammo.btDiscreteDynamicsWorld.prototype.setInternalTickCallback",
       ...ofBody.map((method) => `Ammo.btRigidBody.prototype.${method}`),
     ],
-    number: [],
     object: ["Ammo.HEAPF32"],
   });
 }

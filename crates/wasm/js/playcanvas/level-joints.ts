@@ -3,10 +3,10 @@
 import type * as Module from "playcanvas";
 import type { Entity } from "playcanvas";
 import type { Freedom, JointPlan } from "../level/types.js";
+import { DEGREES_PER_RADIAN } from "../vector.js";
 
 type PlayCanvas = typeof Module;
 
-const DEGREES = 180 / Math.PI;
 const TYPES = { point: "ball", hinge: "hinge", fixed: "fixed", configurable: "6dof" } as const;
 
 /**
@@ -29,7 +29,7 @@ export function addJoint(
   if (plan.type === "configurable") {
     // PlayCanvas measures a shift from the first body, and a turn from the second.
     Object.assign(data, motions(pc, "linear", plan.linear, -1));
-    Object.assign(data, motions(pc, "angular", plan.angular, DEGREES));
+    Object.assign(data, motions(pc, "angular", plan.angular, DEGREES_PER_RADIAN));
     if ([...plan.linear, ...plan.angular].some(({ motor }) => motor)) {
       lacks("PlayCanvas has no motor on a configurable joint; it is left out");
     }
@@ -57,8 +57,14 @@ function frameOf(pc: PlayCanvas, { axis, secondary_axis }: JointPlan): Module.Qu
 
 function hinge(pc: PlayCanvas, { limits, motor }: Freedom): object {
   return {
-    ...(limits && { enableLimits: true, limits: new pc.Vec2(limits).mulScalar(DEGREES) }),
-    ...(motor && { motorSpeed: motor.velocity * DEGREES, maxMotorForce: motor.max_force }),
+    ...(limits && {
+      enableLimits: true,
+      limits: new pc.Vec2(limits).mulScalar(DEGREES_PER_RADIAN),
+    }),
+    ...(motor && {
+      motorSpeed: motor.velocity * DEGREES_PER_RADIAN,
+      maxMotorForce: motor.max_force,
+    }),
   };
 }
 

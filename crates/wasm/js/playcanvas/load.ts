@@ -1,10 +1,13 @@
 import type * as Module from "playcanvas";
 import type { AppBase, Entity, RigidBodyComponent } from "playcanvas";
+import { defaultDamping, defaultMaterial } from "../defaults.js";
 import { requireInternals } from "../internals.js";
+import type { Builder, Built, Loading } from "../level/builder.js";
 import { Classes } from "../level/groups.js";
-import { load, type Builder, type Built, type Loading } from "../level/load.js";
+import { load } from "../level/load.js";
 import type { BodyPlan, ColliderPlan, JointPlan } from "../level/types.js";
 import type { Level, LoadedScene, LoadOptions } from "../level/types.js";
+import { DEGREES_PER_RADIAN } from "../vector.js";
 import { drive } from "./adapter.js";
 import type { BtBody } from "./ammo.js";
 import { systemOf } from "./internals.js";
@@ -40,8 +43,6 @@ export function loadScene(
 ): LoadedScene<Entity> {
   requireInternals("the module `playcanvas`, as the third argument", pc, {
     function: ["Entity", "Vec3", "Quat", "Geometry"],
-    number: [],
-    object: [],
   });
   if (!systemOf(app)._world) {
     throw new Error("this application has no physics world yet\n = help: call `app.start()` first");
@@ -100,7 +101,7 @@ class PlayCanvasBuilder implements Builder<Entity> {
         entity.translate(shift.x, shift.y, shift.z);
         const angle = axis.set(turn.x, turn.y, turn.z).length();
         if (angle === 0) return;
-        turned.setFromAxisAngle(axis.normalize(), (angle * 180) / Math.PI);
+        turned.setFromAxisAngle(axis.normalize(), angle * DEGREES_PER_RADIAN);
         entity.setRotation(turned.mul(entity.getRotation()).normalize());
       },
       update: body.type === "fixed" ? undefined : update,
@@ -120,8 +121,8 @@ class PlayCanvasBuilder implements Builder<Entity> {
     if (new Set(solid.map(({ plan }) => this.#surfaceOf(plan))).size > 1) {
       lacks(body.name, "PlayCanvas has one material and group for a body; its first shape's hold");
     }
-    const material = driver.defaultMaterial();
-    const damping = driver.defaultDamping();
+    const material = defaultMaterial(driver.stepper);
+    const damping = defaultDamping(driver.stepper);
     const factor = (locks: boolean[]) => locks.map((locked) => (locked ? 0 : 1));
     entity.addComponent("rigidbody", {
       type: TYPES[body.type],

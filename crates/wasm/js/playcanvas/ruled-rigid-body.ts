@@ -4,9 +4,9 @@ import { extrasOf } from "../rules/extras.js";
 import { ADOPTED, BODY, KIND, ROW, SHAPE } from "../rules/layout.js";
 import { RuledBody } from "../rules/ruled-body.js";
 import { putVector, type Numbers } from "../rules/table.js";
-import { add } from "../vector.js";
+import { add, ZERO } from "../vector.js";
 import { addressOf, readNumbers, writeNumbers, type BtBody } from "./ammo.js";
-import { addForceAt, CENTRE } from "./body.js";
+import { addForceAt } from "./body.js";
 import type { Collision, Component, NativeBody, World } from "./internals.js";
 import { describeShapes } from "./shapes.js";
 
@@ -117,7 +117,7 @@ export class RuledRigidBody extends RuledBody {
     body.setSleepingThresholds(SLEEP_SPEED, SLEEP_SPIN);
     // It may also have destroyed the shape, from which the inertia is computed.
     if (this.#collision()?.shape === this.#shapeOfBody) this.#native.setMass(component.mass);
-    if (force) this.#native.applyForce(force, CENTRE);
+    if (force) this.#native.applyForce(force, ZERO);
     if (torque) this.#native.applyTorque(torque);
   }
 

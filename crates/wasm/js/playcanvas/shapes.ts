@@ -39,7 +39,7 @@ function describeShape(part: Collision, isChild: boolean, data: Float64Array, at
     if (axis === ALONG_X) rotation.mul(rotation.clone().setFromEulerAngles(0, 0, -90));
     if (axis === ALONG_Z) rotation.mul(rotation.clone().setFromEulerAngles(90, 0, 0));
   } else {
-    data[at + SHAPE.form] = part.convexHull ? FORM.convex : FORM.mesh;
+    data[at + SHAPE.form] = part.convexHull ? FORM.hull : FORM.mesh;
     const boxes = part.render?.meshes.map((mesh) => mesh.aabb) ?? [];
     const [first] = boxes;
     if (first) {

@@ -1,4 +1,4 @@
-import { refuseUnknown } from "../internals.js";
+import { refuseUnknown } from "../options.js";
 import type { Extras } from "../physics.js";
 
 const TYPES = {

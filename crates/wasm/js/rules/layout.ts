@@ -92,7 +92,7 @@ export const FORM = {
   capsule: 2,
   cylinder: 3,
   cone: 4,
-  convex: 5,
+  hull: 5,
   mesh: 6,
   plane: 7,
 } as const;
