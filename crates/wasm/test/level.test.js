@@ -13,6 +13,7 @@ import * as galacean from "./support/galacean.js";
 import { assertNear } from "./support/play.js";
 import * as playcanvas from "./support/playcanvas.js";
 import { levelOf } from "./support/replay.js";
+import { BALL, FLOOR } from "./support/scenes.js";
 
 await init();
 const command = buildCommand();
@@ -133,6 +134,44 @@ for (const Game of [galacean.Game, playcanvas.Game]) {
     assertNear(game.stateOf(entities.constructor).velocity[0], 3, 1e-4);
   });
 
+  test(`in ${engine}, groups part a level's bodies, and spare later bodies and levels`, async (t) => {
+    const { game, load, run } = await start(t);
+    // Most colliders are walls, which do not meet each other.
+    const walls = [0, 200, 400].map((x) => ({
+      ...FLOOR,
+      name: `at ${x}`,
+      position: [x, -0.5, 0],
+      group: 2,
+      mask: 5,
+    }));
+    const ghost = { ...BALL, name: "ghost", position: [3, 0.5, 0], group: 8 };
+    const first = load(levelOf({ scene: { body: [...walls, { ...BALL, group: 4 }, ghost] } }));
+    const added = game.addBody({ position: [6, 0.5, 0] }).entity;
+    const stays = (entity) => game.stateOf(entity).position[1] > 0.4;
+    run(30);
+    assert.deepEqual([first.entities.it, first.entities.ghost, added].map(stays), [
+      true,
+      false,
+      true,
+    ]);
+    first.root.destroy();
+    first.physics.undo();
+    const second = load(levelOf({ scene: { body: [FLOOR, BALL] } }));
+    run(30);
+    assert.ok(stays(second.entities.it));
+  });
+
+  test(`a shape that the old backend lacks is left out in ${engine} too`, async (t) => {
+    const { game, load, run } = await start(t);
+    const body = [FLOOR, { ...BALL, shape: { capsule: [0.25, 0.25] } }];
+    const { entities, missing } = load(
+      levelOf({ settings: { backend: "cannon" }, scene: { body } }),
+    );
+    run(60);
+    assert.deepEqual(missing, ["`it`: the old backend has no capsule shape, so it is left out"]);
+    assert.ok(game.stateOf(entities.it).position[1] < -4);
+  });
+
   test(`a faulty level is refused by ${engine} with its place, before anything is built`, async (t) => {
     const { game, load } = await start(t);
     const shape = { ball: 1 };
@@ -155,6 +194,10 @@ for (const Game of [galacean.Game, playcanvas.Game]) {
       [withBody({ shape: { torus: 1 } }), /unknown shape `torus`/],
       [withBody({ shape: { convex: [] } }), /convex` is empty/],
       [withBody({ shape: { ball: -1 } }), /ball` must be above 0/],
+      [withBody({ rolling_friction: -1 }), /rolling_friction` must be at least 0/],
+      [withBody({ rotation: [0, 0, 0, 0] }), /rotation` must not be all zeros/],
+      [withBody({}, [{ type: "hinge", body: "a", other: "a" }]), /joins a body to itself/],
+      [{ ...FIRST, left_out: "a" }, /`left_out` must be a list/],
       [withBody({ type: "static" }), /one of dynamic, kinematic, fixed/],
       [withBody({}, [{ type: "hinge", body: "b" }]), /unknown body `b`/],
     ]) {

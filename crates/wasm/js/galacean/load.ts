@@ -110,7 +110,7 @@ class GalaceanBuilder implements Builder<Entity> {
     const connected =
       other?.getComponent(Collider) ??
       (this.#anchor ??= this.root.createChild("world").addComponent(StaticCollider));
-    addJoint(this.#galacean, plan, body, connected, (what) => this.#loading.lacks(plan.body, what));
+    addJoint(this.#galacean, plan, [body.getComponent(Collider)!, connected], this.#loading);
   }
 
   #addShape(body: BodyPlan, plan: ColliderPlan, collider: Collider): void {
@@ -154,7 +154,7 @@ function frictionsOf({ rolling_friction, spinning_friction }: ColliderPlan): Ext
   };
 }
 
-/** The largest class keeps the default layer. The others take the last, which games use least. */
+/** The first class keeps the default layer. The others take the last, which games use least. */
 function layerOf(classNumber: number): Module.Layer {
   return 2 ** ((LAYERS - classNumber) % LAYERS);
 }

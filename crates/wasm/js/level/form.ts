@@ -58,6 +58,12 @@ export function positive<T extends [number, ...number[]]>(sizes: T, at: string):
 }
 
 /** @internal */
+export function nonZero<T extends number[]>(parts: T, at: string): T {
+  if (parts.every((part) => part === 0)) throw fault(at, "must not be all zeros");
+  return parts;
+}
+
+/** @internal */
 export function filled<T>(items: T[], at: string): T[] {
   if (items.length === 0) throw fault(at, "is empty");
   return items;

@@ -1,5 +1,10 @@
 import type { ColliderPlan } from "./types.js";
 
+type Filter = Pick<ColliderPlan, "group" | "mask">;
+
+/** What a collider has where a scene gives it nothing. @internal */
+export const DEFAULT_FILTER: Filter = { group: 1, mask: 0xffffffff };
+
 /**
  * Sorts colliders into classes whose members meet the same others. An engine with fewer bits than a
  * scene's groups, or with layers in their place, then needs one for each class.
@@ -7,23 +12,18 @@ import type { ColliderPlan } from "./types.js";
  * @internal
  */
 export class Classes {
-  /** One member of each class. The first class is the largest. */
-  readonly members: ColliderPlan[];
+  /** One member of each class. The first class is that of the bodies which the game adds later. */
+  readonly members: Filter[] = [];
   readonly #numbers = new Map<string, number>();
 
-  constructor(colliders: ColliderPlan[]) {
-    const kinds = [...new Map(colliders.map((one) => [keyOf(one), one])).values()];
-    const partners = new Map(
-      kinds.map((one) => [keyOf(one), kinds.map((other) => +meet(one, other)).join("")]),
-    );
-    const classes = new Map<string | undefined, ColliderPlan[]>();
-    for (const collider of colliders) {
-      const key = partners.get(keyOf(collider));
-      if (!classes.get(key)?.push(collider)) classes.set(key, [collider]);
+  constructor(colliders: Filter[]) {
+    const kinds = new Map([DEFAULT_FILTER, ...colliders].map((one) => [keyOf(one), one]));
+    const byPartners = new Map<string, number>();
+    for (const [key, one] of kinds) {
+      const partners = Array.from(kinds.values(), (other) => +meet(one, other)).join("");
+      if (!byPartners.has(partners)) byPartners.set(partners, this.members.push(one) - 1);
+      this.#numbers.set(key, byPartners.get(partners)!);
     }
-    const bySize = [...classes.values()].sort((a, b) => b.length - a.length);
-    this.members = bySize.map(([first]) => first!);
-    bySize.forEach((all, number) => all.forEach((one) => this.#numbers.set(keyOf(one), number)));
   }
 
   /** Whether all colliders meet each other, as they do in an engine that is told nothing. */
@@ -31,7 +31,7 @@ export class Classes {
     return this.members.every((one) => this.members.every((other) => meet(one, other)));
   }
 
-  of(collider: ColliderPlan): number {
+  of(collider: Filter): number {
     return this.#numbers.get(keyOf(collider)) ?? 0;
   }
 
@@ -40,10 +40,10 @@ export class Classes {
   }
 }
 
-function keyOf({ group, mask }: ColliderPlan): string {
+function keyOf({ group, mask }: Filter): string {
   return `${group} ${mask}`;
 }
 
-function meet(a: ColliderPlan, b: ColliderPlan): boolean {
+function meet(a: Filter, b: Filter): boolean {
   return (a.group & b.mask) !== 0 && (b.group & a.mask) !== 0;
 }

@@ -3,6 +3,7 @@
 import type { Driver } from "../driver.js";
 import type { Options } from "../physics.js";
 import { Stepper } from "../stepper.js";
+import { dropWhatNeverActed, simplest } from "./adapt.js";
 import type { Builder, Loading } from "./builder.js";
 import { readLevel } from "./read.js";
 import { Script } from "./script.js";
@@ -28,6 +29,7 @@ export function load<Entity>(
   const lacks: Loading["lacks"] = (body, what) => {
     missing.add(body ? `\`${body}\`: ${what}` : what);
   };
+  dropWhatNeverActed(plan, stepper, lacks);
   const builder = makeBuilder({ plan, driver, draw, lacks });
   // A body may have any name, such as `constructor`.
   const entities = Object.create(null) as Record<string, Entity>;
@@ -45,7 +47,7 @@ export function load<Entity>(
   }
   for (const joint of plan.joints) {
     const other = joint.other === undefined ? undefined : entities[joint.other];
-    builder.addJoint(joint, entities[joint.body]!, other);
+    builder.addJoint(simplest(joint), entities[joint.body]!, other);
   }
   let frame = 0;
   driver.script = (dt) => {

@@ -2,7 +2,18 @@
 // the scene in full; this catches a file of another kind, and the slips of an edit by hand.
 
 import type { Settings } from "../stepper.js";
-import { checked, fault, filled, list, oneOf, positive, table, type Form } from "./form.js";
+import {
+  checked,
+  fault,
+  filled,
+  list,
+  nonZero,
+  oneOf,
+  positive,
+  table,
+  type Form,
+} from "./form.js";
+import { DEFAULT_FILTER } from "./groups.js";
 import type { BodyPlan, ColliderPlan, JointPlan, Level, Plan, ShapePlan, Triple } from "./types.js";
 
 const FORMAT = "substep-level";
@@ -14,8 +25,7 @@ const MATERIAL = {
   rolling_friction: NaN,
   spinning_friction: NaN,
   trigger: false,
-  group: 1,
-  mask: 0xffffffff,
+  ...DEFAULT_FILTER,
 };
 const ZERO = [0, 0, 0];
 const UNTURNED = [0, 0, 0, 1];
@@ -82,7 +92,7 @@ export function readLevel(level: Level): Plan {
     bodies,
     joints: list(scene.joint ?? [], "scene.joint", (joint, at) => readJoint(joint, at, names)),
     planar: scene.planar as boolean,
-    leftOut: level.left_out ?? [],
+    leftOut: list(level.left_out ?? [], "left_out", (what, at) => checked(what, "", at)),
   };
 }
 
@@ -90,10 +100,12 @@ function readBody(given: unknown, at: string, index: number): BodyPlan {
   const body = table(given, BODY, at);
   oneOf(body.type, ["dynamic", "kinematic", "fixed"], `${at}.type`);
   positive([body.mass as number], `${at}.mass`);
+  checkRanges(body, at);
   const material = Object.fromEntries(Object.keys(MATERIAL).map((key) => [key, body[key] ?? NaN]));
   const form = { ...material, shape: undefined, offset: ZERO, rotation: UNTURNED, density: 1 };
   const readCollider = (value: unknown, place: string) => {
     const collider = table(value, form, place);
+    checkRanges(collider, place);
     return { ...collider, shape: readShape(collider.shape, `${place}.shape`) } as ColliderPlan;
   };
   const colliders = body.colliders
@@ -103,6 +115,15 @@ function readBody(given: unknown, at: string, index: number): BodyPlan {
     checked(impulse, { frame: 0, impulse: ZERO }, place),
   );
   return { ...body, name: body.name || `body-${index + 1}`, colliders, impulses } as BodyPlan;
+}
+
+/** The engines take such numbers without a word, and then lose the body. */
+function checkRanges(values: Form, at: string): void {
+  for (const [key, value] of Object.entries(values)) {
+    const isAmount = /(friction|restitution|damping)$/.test(key);
+    if (isAmount && (value as number) < 0) throw fault(`${at}.${key}`, "must be at least 0");
+    if (key === "rotation" || key === "axis") nonZero(value as number[], `${at}.${key}`);
+  }
 }
 
 function readShape(given: unknown, at: string): ShapePlan {
@@ -126,7 +147,7 @@ function readShape(given: unknown, at: string): ShapePlan {
       return { kind, halfHeight, radius };
     }
     case "plane":
-      return { kind, normal: triple(value, place) };
+      return { kind, normal: nonZero(triple(value, place), place) };
     case "convex":
     case "simplex":
       return { kind, vertices: filled(list(value, place, triple), place) };
@@ -173,6 +194,9 @@ function readJoint(given: unknown, at: string, names: Set<string>): JointPlan {
   for (const name of [joint.body, joint.other ?? joint.body] as string[]) {
     if (!names.has(name)) throw fault(at, `names the unknown body \`${name}\``);
   }
+  if (joint.other === joint.body) throw fault(at, "joins a body to itself");
+  checkRanges(joint, at);
+  if (joint.other === undefined || joint.type === "fixed") delete joint.other_pivot;
   const three = (key: string) =>
     [0, 1, 2].map((axis) => {
       const freedom = (joint[key] as unknown[] | undefined)?.[axis];

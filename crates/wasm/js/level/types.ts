@@ -109,7 +109,8 @@ export interface JointPlan extends Freedom {
   body: string;
   other?: string;
   pivot: Triple;
-  other_pivot: Triple;
+  /** Without it, the joint holds the two as they stand at the start. */
+  other_pivot?: Triple;
   axis: Triple;
   secondary_axis: Triple;
   linear: [Freedom, Freedom, Freedom];

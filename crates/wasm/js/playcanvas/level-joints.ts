@@ -24,7 +24,10 @@ export function addJoint(
   frame.setLocalPosition(...plan.pivot);
   frame.setLocalRotation(frameOf(pc, plan));
   body.addChild(frame);
-  const data = { type: TYPES[plan.type], enableCollision: plan.collide };
+  // Ammo's fixed joint twists bodies that start at different rotations. A `6dof` starts all locked.
+  const isAligned = body.getRotation().equalsApprox(other?.getRotation() ?? pc.Quat.IDENTITY);
+  const type = plan.type === "fixed" && !isAligned ? "6dof" : TYPES[plan.type];
+  const data = { type, enableCollision: plan.collide };
   if (plan.type === "hinge") Object.assign(data, hinge(pc, plan));
   if (plan.type === "configurable") {
     // PlayCanvas measures a shift from the first body, and a turn from the second.
@@ -37,7 +40,7 @@ export function addJoint(
   // PlayCanvas takes both pivots from where the bodies stand. So for that moment, the other stands
   // with its own pivot at this one.
   const stood = other?.getPosition().clone();
-  if (other && plan.type !== "fixed") {
+  if (other && plan.other_pivot) {
     const pivot = other.getWorldTransform().transformPoint(new pc.Vec3(plan.other_pivot));
     other.translate(pivot.sub2(frame.getPosition(), pivot));
   }

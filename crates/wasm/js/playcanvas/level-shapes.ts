@@ -22,13 +22,13 @@ export interface Placed {
 }
 
 /**
- * The shape of `plan`, or what stands in for it.
+ * The shape of `plan`, or what stands in for it. A mesh lasts as long as the level's `root`.
  *
  * @internal
  */
 export function placeShape(
   pc: PlayCanvas,
-  app: AppBase,
+  { app, root }: { app: AppBase; root: Entity },
   plan: ColliderPlan,
   lacks: (what: string) => void,
 ): Placed | undefined {
@@ -47,8 +47,13 @@ export function placeShape(
     return Object.assign(new pc.Geometry(), { positions, indices, normals });
   };
   const mesh = (geometry: Module.Geometry, convexHull: boolean) => {
+    // A clone of the entity keeps its mesh only if that is an asset.
+    const renderAsset = new pc.Asset(shape.kind, "render");
     const meshes = [pc.Mesh.fromGeometry(app.graphicsDevice, geometry)];
-    return { type: "mesh", convexHull, render: { meshes } };
+    Object.assign(renderAsset, { resource: { meshes }, loaded: true });
+    app.assets.add(renderAsset);
+    root.once("destroy", () => app.assets.remove(renderAsset));
+    return { type: "mesh", convexHull, renderAsset };
   };
   switch (shape.kind) {
     case "ball": {

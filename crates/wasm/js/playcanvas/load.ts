@@ -18,13 +18,13 @@ import { Painter, placeShape, type Placed } from "./level-shapes.js";
 export type PlayCanvas = typeof Module;
 
 const TYPES = { fixed: "static", kinematic: "kinematic", dynamic: "dynamic" } as const;
-/** The groups of dynamic, static and kinematic bodies, which the largest class keeps. */
+/** The groups of dynamic, static and kinematic bodies, which the first class keeps. */
 const OWN_GROUPS = 1 | 2 | 4;
 const TRIGGER_GROUP = 16;
 /** The groups that are left for the other classes. Ammo has 16 bits for them, with a sign. */
 const FREE_GROUPS = [16384, 8192, 4096, 2048, 1024, 512, 256, 128, 64, 32, 8];
-/** A step that is longer than this many metres is swept. */
-const SWEPT_FROM = 0.01;
+/** As in Cocos, a move of over 1 cm in a step is swept with a ball of 10 cm radius. */
+const [SWEPT_FROM, SWEPT_RADIUS] = [0.01, 0.1];
 
 /**
  * Builds the bodies of a file from `substep export` in a started `app`, and applies its preset.
@@ -86,7 +86,8 @@ class PlayCanvasBuilder implements Builder<Entity> {
     const entity = this.#child(this.root, body.name);
     entity.setPosition(...body.position);
     entity.setRotation(new pc.Quat(body.rotation).normalize());
-    const shapes = body.colliders.flatMap((plan) => placeShape(pc, this.#app, plan, lacks) ?? []);
+    const level = { app: this.#app, root: this.root };
+    const shapes = body.colliders.flatMap((plan) => placeShape(pc, level, plan, lacks) ?? []);
     const solid = shapes.filter(({ plan }) => !plan.trigger);
     const triggers = shapes.filter(({ plan }) => plan.trigger);
     const isBody = solid.length > 0 || body.type === "dynamic" || this.#joined.has(body.name);
@@ -144,20 +145,23 @@ class PlayCanvasBuilder implements Builder<Entity> {
     rigidbody.angularVelocity = new Vec3(body.angular_velocity);
     if (body.ccd) {
       (rigidbody.body as BtBody).setCcdMotionThreshold(SWEPT_FROM);
-      (rigidbody.body as BtBody).setCcdSweptSphereRadius(SWEPT_FROM);
+      (rigidbody.body as BtBody).setCcdSweptSphereRadius(SWEPT_RADIUS);
     }
     return rigidbody;
   }
 
-  /** A compound keeps the centre of mass at the entity, where a lone shape's offset would move it. */
+  /**
+   * A lone shape's offset would move the centre of mass, so a dynamic body gets a compound for it.
+   * Other bodies do not, since Ammo now and then drops the contact of a ball that lies on a compound.
+   */
   #addSolidShapes(entity: Entity, body: BodyPlan, solid: Placed[]): void {
     const [first, second] = solid;
     if (!first) {
       // A body needs a shape. This one meets nothing, and has the inertia that a scene file promises.
       entity.addComponent("collision", { type: "box" });
-    } else if (!second && first.offset.length() === 0 && Math.abs(first.rotation.w) === 1) {
-      entity.addComponent("collision", first.collision);
-      this.#painter?.draw(entity, first, body.type);
+    } else if (!second && (body.type !== "dynamic" || isCentred(first))) {
+      entity.addComponent("collision", withOffsets(first));
+      this.#painter?.draw(this.#childAt(entity, first), first, body.type);
     } else {
       entity.addComponent("collision", { type: "compound" });
       for (const shape of solid) {
@@ -172,8 +176,7 @@ class PlayCanvasBuilder implements Builder<Entity> {
     const [first, second] = triggers;
     if (!first) return undefined;
     if (!second && !entity.collision) {
-      const { collision, offset: linearOffset, rotation: angularOffset } = first;
-      entity.addComponent("collision", { ...collision, linearOffset, angularOffset });
+      entity.addComponent("collision", withOffsets(first));
       return undefined;
     }
     if (entity.collision?.type !== "compound") {
@@ -190,10 +193,15 @@ class PlayCanvasBuilder implements Builder<Entity> {
   }
 
   #addShape(parent: Entity, shape: Placed): Entity {
+    const child = this.#childAt(parent, shape);
+    child.addComponent("collision", shape.collision);
+    return child;
+  }
+
+  #childAt(parent: Entity, shape: Placed): Entity {
     const child = this.#child(parent, shape.plan.trigger ? "trigger" : "shape");
     child.setLocalPosition(shape.offset);
     child.setLocalRotation(shape.rotation);
-    child.addComponent("collision", shape.collision);
     return child;
   }
 
@@ -223,4 +231,13 @@ class PlayCanvasBuilder implements Builder<Entity> {
     parent.addChild(child);
     return child;
   }
+}
+
+function isCentred({ offset, rotation }: Placed): boolean {
+  return offset.length() === 0 && Math.abs(rotation.w) === 1;
+}
+
+/** The data of a collision component on the body's own entity. */
+function withOffsets({ collision, offset, rotation }: Placed): object {
+  return { ...collision, linearOffset: offset, angularOffset: rotation };
 }

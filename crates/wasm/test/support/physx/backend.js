@@ -1,6 +1,6 @@
 // A physics backend for Galacean on real PhysX 4.1.1, the version that Galacean's own backend has.
 // It runs in node and in a browser. That build of PhysX has no call for the cap on spin, the
-// contact offset or a hinge's limits, so those keep their defaults.
+// contact offset, the solver's iterations or a hinge's limits, so those keep their defaults.
 
 import { DynamicCollider, Material, Shape, StaticCollider } from "./colliders.js";
 import { FixedJoint, HingeJoint, SpringJoint } from "./joints.js";

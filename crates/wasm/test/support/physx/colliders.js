@@ -4,8 +4,8 @@ import { Quaternion, Vector3 } from "@galacean/engine-math";
 
 const RADIANS = Math.PI / 180;
 const COMBINE_MODES = ["eAVERAGE", "eMIN", "eMULTIPLY", "eMAX"];
-/** The filter's bits that ask for trigger events, contact events and contact points. */
-const REPORT_ALL = 8 | 16 | 32;
+/** The filter's bits for trigger events, contact events, contact points, and sweeps where asked for. */
+const DETECT_ALL = 8 | 16 | 32 | 64;
 const [SIMULATED, QUERIED] = [1, 2];
 /** PhysX lays capsules along x, and a plane's normal too. These turn that to x, y and z. */
 const FROM_X = [
@@ -151,6 +151,10 @@ class Collider {
     shared.colliders.add(this);
   }
 
+  get shapeIds() {
+    return Array.from(this.#shapes, ({ native }) => this.shared.shapeIds.get(native.$$.ptr));
+  }
+
   addShape(shape) {
     this.#shapes.add(shape);
     this.filter();
@@ -170,7 +174,7 @@ class Collider {
   filter() {
     const [word0, word1] = [(1 << this.#layer) >>> 0, this.shared.masks[this.#layer] >>> 0];
     for (const { native } of this.#shapes) {
-      native.setSimulationFilterData({ word0, word1, word2: 0, word3: REPORT_ALL });
+      native.setSimulationFilterData({ word0, word1, word2: 0, word3: DETECT_ALL });
     }
   }
 
@@ -245,13 +249,12 @@ export class DynamicCollider extends Collider {
     this.actor.setMassSpaceInertiaTensor(inertia);
   }
 
-  // This build has no calls for these, which Galacean makes when it clones a collider.
+  // This build has no calls for these.
   getCenterOfMass() {}
   getInertiaTensor() {}
   setMaxDepenetrationVelocity() {}
-  setSolverIterations() {}
-
   setMaxAngularVelocity() {}
+  setSolverIterations() {}
 
   setCollisionDetectionMode(mode) {
     this.actor.setRigidBodyFlag(this.shared.px.PxRigidBodyFlag.eENABLE_CCD, mode === 1);

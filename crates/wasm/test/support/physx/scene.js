@@ -42,8 +42,11 @@ export class Scene {
     this.#native.addActor(actor, null);
   }
 
-  removeCollider({ actor }) {
+  removeCollider({ actor, shapeIds }) {
     this.#native.removeActor(actor, true);
+    for (const [key, { ids }] of this.#overlaps) {
+      if (ids.some((id) => shapeIds.includes(id))) this.#overlaps.delete(key);
+    }
   }
 
   update(length) {
