@@ -42,6 +42,12 @@ export abstract class Body {
     this.#give(this.force, this.torque);
   }
 
+  /** Goes on where `earlier`, which stood for the same body, has left off. */
+  takeForcesOf(earlier: Body): void {
+    add(this.force, earlier.force);
+    add(this.torque, earlier.torque);
+  }
+
   clearForces(): void {
     clear(this.force);
     clear(this.torque);

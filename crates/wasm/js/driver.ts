@@ -145,8 +145,9 @@ export class Driver implements Physics, Occupant {
   }
 
   configure(target: object, extras: Extras): void {
-    this.#requireRules("configure");
+    const rules = this.#requireRules("configure");
     setExtras(target, extras);
+    rules.wake(target);
   }
 
   undo(): void {

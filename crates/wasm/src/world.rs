@@ -69,12 +69,19 @@ impl World {
         std::mem::replace(&mut self.rules, rules) != rules
     }
 
-    /// A slot for a new body.
-    pub fn add(&mut self) -> usize {
-        self.free_slots.pop().unwrap_or_else(|| {
+    /// A slot for a body that is new, or that `has_stepped` before it was taken out.
+    pub fn add(&mut self, has_stepped: bool) -> usize {
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
             self.bodies.push(Body::default());
             self.bodies.len() - 1
-        })
+        });
+        self.bodies[slot].has_stepped = has_stepped;
+        slot
+    }
+
+    /// Whether a body has been through a step as a dynamic one.
+    pub fn has_stepped(&self, slot: usize) -> bool {
+        self.bodies[slot].has_stepped
     }
 
     /// Frees a slot.

@@ -18,8 +18,9 @@ const PAIRS = [
   ["galacean", "cocos-bullet", "", []],
   ["playcanvas", "cocos-bullet", "", []],
   ["galacean", "cocos-physx", "", []],
+  ["playcanvas", "cocos-physx", "", ["bounce-e20-8m", "bounce-e70-1m-small"]],
   ["galacean", "cocos-bullet-shapes", "game-", []],
-  ["playcanvas", "cocos-bullet-shapes", "", ["path-plane-box-dropped", "roll-plane-ball-default"]],
+  ["playcanvas", "cocos-bullet-shapes", "", ["path-plane-box-dropped"]],
 ];
 
 describe("contacts", { concurrency: 2 }, () => {

@@ -4,10 +4,13 @@ import { init, Stepper } from "substep";
 import { applyPreset } from "substep/galacean";
 import { testAdapter } from "./support/adapter-tests.js";
 import { testBodies } from "./support/body-tests.js";
+import { testChanges } from "./support/change-tests.js";
 import { recordings } from "./support/data.js";
 import { createEngine, galacean, Game } from "./support/galacean.js";
+import { testJoints } from "./support/joint-tests.js";
 import { applyRecorded, assertNear, largestGap } from "./support/play.js";
 import { loadIn } from "./support/replay.js";
+import { BOX, start } from "./support/scenes.js";
 import { testScalesAndTeardown } from "./support/scale-tests.js";
 
 await init();
@@ -20,6 +23,8 @@ const current = testAdapter(Game, {
 });
 testScalesAndTeardown(Game, current);
 testBodies(Game, current);
+testChanges(current);
+testJoints(current);
 
 for (const trajectory of recordings("trajectories/galacean-physx")) {
   test(`without a preset, PhysX follows ${trajectory.name}`, () => {
@@ -131,6 +136,31 @@ test("an entity's scale counts for a body's inertia, and a shape may come later"
   entity.transform.setScale(2, 2, 2);
   assertNear(spinFromAKick(), 1.5, 1e-4);
 });
+
+// The tests' PhysX has no calls for what the next two set, so they look at what it is given.
+test("a hinge's limits are given in degrees, and of the other body against this one", () => {
+  const joint = [{ type: "hinge", body: "it", limits: [-Math.PI / 6, Math.PI / 2] }];
+  const { entities } = start(current(), [BOX], { joint });
+  const { useLimits, limits } = entities.it.getComponent(galacean.HingeJoint);
+  assert.deepEqual([useLimits, Math.round(limits.min), Math.round(limits.max)], [true, -90, 30]);
+});
+
+for (const [backend, sweeps] of [
+  ["bullet", 10],
+  ["physx", 4],
+]) {
+  test(`under ${backend} the solver makes ${sweeps} sweeps, and its own 4 after the undo`, (t) => {
+    const { run, controls, physics } = start(current(), [BOX], { settings: { backend } });
+    const native = Object.getPrototypeOf(controls().component._nativeCollider);
+    physics.undo();
+    const { mock } = t.mock.method(native, "setSolverIterations");
+    const again = applyPreset(current().world, physics.stepper, { bodies: true, pacer: false });
+    run(1);
+    assert.deepEqual(mock.calls.at(-1).arguments, [sweeps]);
+    again.undo();
+    assert.deepEqual(mock.calls.at(-1).arguments, [4]);
+  });
+}
 
 test("names the internal that a version lacks", () => {
   delete current().world.physics._restTime;

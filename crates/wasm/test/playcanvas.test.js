@@ -4,9 +4,12 @@ import { init, Stepper } from "substep";
 import { applyPreset, record } from "substep/playcanvas";
 import { testAdapter } from "./support/adapter-tests.js";
 import { testBodies } from "./support/body-tests.js";
+import { testChanges } from "./support/change-tests.js";
 import { recordings } from "./support/data.js";
+import { testJoints } from "./support/joint-tests.js";
 import { applyRecorded, assertNear, assertReproduces, largestGap } from "./support/play.js";
 import { createApp, Game } from "./support/playcanvas.js";
+import { BOX, start } from "./support/scenes.js";
 import { testScalesAndTeardown } from "./support/scale-tests.js";
 
 await init();
@@ -20,6 +23,8 @@ const current = testAdapter(Game, {
 });
 testScalesAndTeardown(Game, current);
 testBodies(Game, current);
+testChanges(current);
+testJoints(current);
 
 for (const [folder, key] of [
   ["cocos-bullet", "position"],
@@ -111,6 +116,18 @@ test("a new mass or type, and a preset that came before the start, keep the rule
   assertNear(velocity()[0], 10 * 0.1 ** (1 / 60), 1e-5);
   game.destroy();
 });
+
+for (const [axis, angle] of [
+  [[0, 0, 1], 0.4],
+  [[0, 0, -1], 0.7],
+]) {
+  test(`an arm that falls about ${axis} stops at its hinge's limit of ${angle}`, () => {
+    const joint = [{ type: "hinge", body: "it", pivot: [-1, 0, 0], axis, limits: [-0.4, 0.7] }];
+    const { run, state } = start(current(), [{ ...BOX, position: [1, 0, 0] }], { joint });
+    run(90);
+    assertNear(state().position[1], -Math.sin(angle), 0.02);
+  });
+}
 
 test("refuses bodies on an Ammo that has no callback for a step", (t) => {
   const { prototype } = globalThis.Ammo.btDiscreteDynamicsWorld;

@@ -86,8 +86,9 @@ export class HeldEvents {
 
   /** Tells `rules` of the step's joints and contacts. */
   report(rules: BodyRules): void {
-    for (let index = 0; index < this.#count; index++)
+    for (let index = 0; index < this.#count; index++) {
       this.#reportPoints(this.#events[index]!, rules);
+    }
     for (let index = 0; index < rules.moving; index++) {
       const body = rules.movingAt(index) as RuledCollider;
       for (const component of body.component.entity._components) {
@@ -149,9 +150,11 @@ export class HeldEvents {
       return;
     }
     const points = this.#points.data;
+    const firstShape = first.indexOf(shape0);
+    const secondShape = second.indexOf(shape1);
     for (let index = 0; index < event.contactCount; index++) {
       const from = event.at + index * POINT.size;
-      const at = rules.touch(first, first.indexOf(shape0), second, second.indexOf(shape1));
+      const at = rules.touch(first, firstShape, second, secondShape);
       const { data } = rules.contacts;
       let impulse = 0;
       for (let axis = 0; axis < 3; axis++) {

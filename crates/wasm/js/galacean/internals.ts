@@ -98,6 +98,7 @@ export interface Collider {
   constraints: number;
   collisionDetectionMode: number;
   sleepThreshold: number;
+  solverIterations: number;
   maxAngularVelocity: number;
   automaticInertiaTensor: boolean;
   automaticCenterOfMass: boolean;
@@ -113,6 +114,7 @@ export interface NativeCollider {
   setLinearDamping(damping: number): void;
   setAngularDamping(damping: number): void;
   setSleepThreshold(energy: number): void;
+  setSolverIterations(count: number): void;
   setMaxAngularVelocity(spin: number): void;
   setMassAndUpdateInertia(mass: number): void;
   setInertiaTensor(inertia: Vector3): void;
@@ -124,6 +126,8 @@ export interface NativeCollider {
   setLinearVelocity(velocity: Vector3): void;
   getAngularVelocity(out: Vector3): void;
   setAngularVelocity(spin: Vector3): void;
+  setUseGravity(useGravity: boolean): void;
+  setConstraints(bits: number): void;
   setIsKinematic(kinematic: boolean): void;
   isSleeping(): boolean;
   sleep(): void;

@@ -19,14 +19,18 @@ const DISPLACING_SETTERS = [
   "setLinearDamping",
   "setAngularDamping",
   "setSleepThreshold",
+  "setSolverIterations",
   "setMassAndUpdateInertia",
 ] as const;
+/** After one of these, PhysX no longer has the row that we wrote. */
 const MOTION_SETTERS = [
   "setLinearVelocity",
   "setAngularVelocity",
   "setIsKinematic",
   "sleep",
 ] as const;
+/** Cocos wakes a body on such a change. Else one that has hung still would never start to fall. */
+const WAKING_SETTERS = ["setUseGravity", "setConstraints", "setIsKinematic"] as const;
 
 /** @internal */
 export class RuledCollider extends RuledBody {
@@ -43,7 +47,7 @@ export class RuledCollider extends RuledBody {
   readonly #rotation: Quaternion;
   /** Reading the entity's scale after each step would make the engine compute its matrix. */
   readonly #scale: Vector3;
-  /** The row that we wrote last. Until a script changes the body, it spares three slow reads. */
+  /** The row that we wrote last. Until a script changes the body, it spares slow reads of PhysX. */
   readonly #written = new Float64Array(ROW.force);
   #isAsWritten = false;
   /** It is false until the first step, so that a new body does not sweep to its place. */
@@ -80,12 +84,24 @@ export class RuledCollider extends RuledBody {
     this.#setSpin = native.setAngularVelocity.bind(native);
     if (collider.maxAngularVelocity === DEFAULT_SPIN_CAP) native.setMaxAngularVelocity(NO_SPIN_CAP);
     this.undos.push(
+      // The engine calls this after each step, to move the entity.
+      hook(native, "getWorldTransform", (original) => (position, rotation) => {
+        if (!this.#isAsWritten) return original(position, rotation);
+        position.copyFromArray(this.#written, ROW.position);
+        rotation.copyFromArray(this.#written, ROW.rotation);
+      }),
       hook(native, "addForce", () => (force) => add(this.force, force)),
       hook(native, "addTorque", () => (torque) => add(this.torque, torque)),
       ...DISPLACING_SETTERS.map((name) =>
         hook(native, name, (original) => (value) => {
           this.stale = true;
           original(value);
+        }),
+      ),
+      ...WAKING_SETTERS.map((name) =>
+        hook(native, name, (original) => (value: never) => {
+          original(value);
+          if (this.kind === KIND.dynamic) this.wake();
         }),
       ),
       ...MOTION_SETTERS.map((name) =>
@@ -138,6 +154,7 @@ export class RuledCollider extends RuledBody {
     native.setLinearDamping(0);
     native.setAngularDamping(0);
     native.setSleepThreshold(0);
+    native.setSolverIterations(Math.max(collider.solverIterations, numbers[ADOPTED.sweeps]!));
     if (collider.automaticCenterOfMass) native.setCenterOfMass(this.#at(numbers, ADOPTED.centre));
     if (collider.automaticInertiaTensor)
       native.setInertiaTensor(this.#at(numbers, ADOPTED.inertia));
@@ -151,6 +168,7 @@ export class RuledCollider extends RuledBody {
     native.setLinearDamping(collider.linearDamping);
     native.setAngularDamping(collider.angularDamping);
     native.setSleepThreshold(collider.sleepThreshold);
+    native.setSolverIterations(collider.solverIterations);
     native.setMaxAngularVelocity(collider.maxAngularVelocity);
     collider._setMassAndUpdateInertia();
     if (force) native.addForce(force);
@@ -197,7 +215,7 @@ export class RuledCollider extends RuledBody {
   }
 
   isAwake(): boolean {
-    return !this.#native.isSleeping();
+    return this.#isAsWritten || !this.#native.isSleeping();
   }
 
   wake(): void {

@@ -2,11 +2,12 @@ import type { AppBase } from "playcanvas";
 import { Driver, type Host } from "../driver.js";
 import { hook, type Undo } from "../internals.js";
 import type { Options } from "../physics.js";
+import { copyExtras } from "../rules/extras.js";
 import type { Stepper } from "../stepper.js";
 import { PlayCanvasBody } from "./body.js";
 import { Contacts } from "./contacts.js";
 import { clearBacklog, hookUpdate, requireBodyInternals, systemOf } from "./internals.js";
-import type { Component, System } from "./internals.js";
+import type { Component, NativeBody, System } from "./internals.js";
 import { RuledRigidBody } from "./ruled-rigid-body.js";
 
 /** Nearer to 1, Bullet's f32 arithmetic could take it for a whole step. */
@@ -59,13 +60,20 @@ export function drive(app: AppBase, preset: string | Stepper, options: Options):
   const driver = new Driver(app, host, preset, options);
   const { rules } = driver;
   const contacts = rules && new Contacts(app, rules);
+  // The engine takes a body out and puts it back for a new mass or group. Its forces must last.
+  const latest = new WeakMap<NativeBody, PlayCanvasBody>();
   const track = (component: Component) => {
     const { _body: body, _simulationEnabled: simulated } = component;
     driver.remove(component);
     if (!body || !simulated || !system._world) return;
     // This hooks the backend first, and so gets the forces that the other lets through.
     if (contacts) rules.add(new RuledRigidBody(component, body, system._world, contacts.bodies));
-    if (component.type === "dynamic") driver.add(new PlayCanvasBody(component, body, driver));
+    if (component.type !== "dynamic") return;
+    const driven = new PlayCanvasBody(component, body, driver);
+    const earlier = latest.get(body);
+    if (earlier) driven.takeForcesOf(earlier);
+    latest.set(body, driven);
+    driver.add(driven);
   };
   driver.undos.push(
     clearHeldTime,
@@ -84,6 +92,11 @@ export function drive(app: AppBase, preset: string | Stepper, options: Options):
   if (contacts) {
     driver.undos.push(
       contacts.undo,
+      hook(system, "cloneComponent", (original) => (entity, clone) => {
+        const component = original(entity, clone);
+        copyExtras(entity.rigidbody!, component);
+        return component;
+      }),
       // Bullet has moved the bodies by now, and no script has heard of it yet.
       hook(system, "onContactsBegin", (original) => () => {
         contacts.report(system._world!.dispatcher);

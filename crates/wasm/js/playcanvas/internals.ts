@@ -20,6 +20,7 @@ export interface System {
   step(dt: number): void;
   onUpdate(dt: number): void;
   onContactsBegin(): void;
+  cloneComponent(entity: Entity, clone: Entity): Component;
   enableSimulation(component: Component): void;
   disableSimulation(component: Component): void;
 }
@@ -58,6 +59,12 @@ export interface NativeBody {
   applyForce(force: Vector, offset: Vector): void;
   applyTorque(torque: Vector): void;
   setDamping(linear: number, angular: number): void;
+  setFriction(friction: number): void;
+  setRollingFriction(friction: number): void;
+  setRestitution(restitution: number): void;
+  setGravityScale(scale: number): void;
+  setLinearFactor(factor: Vector): void;
+  setAngularFactor(factor: Vector): void;
   setMass(mass: number): void;
   activate(): void;
 }
@@ -133,7 +140,7 @@ export function clearBacklog(system: System): void {
 /** Throws unless the engine and its Ammo also have what the option `bodies` uses. @internal */
 export function requireBodyInternals(app: AppBase): void {
   requireInternals(ENGINE, app, {
-    function: ["update", "render"],
+    function: ["update", "render", "systems.rigidbody.cloneComponent"],
     object: ["systems.rigidbody.store"],
   });
   const ofBody = ["setCenterOfMassTransform", "setMassProps", "setSleepingThresholds"];

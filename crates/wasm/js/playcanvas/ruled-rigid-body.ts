@@ -14,9 +14,18 @@ const KINDS: Record<string, number> = { kinematic: KIND.kinematic, dynamic: KIND
 /** Bullet's defaults, which PlayCanvas leaves as they are. */
 const [SLEEP_SPEED, SLEEP_SPIN] = [0.8, 1];
 const ISLAND_SLEEPING = 2;
+/** A script may change such a number and change it back, which would leave Bullet without ours. */
+const DISPLACING_SETTERS = [
+  "setDamping",
+  "setFriction",
+  "setRollingFriction",
+  "setRestitution",
+] as const;
+/** Cocos wakes a body on such a change. Else one that has hung still would never start to fall. */
+const WAKING_SETTERS = ["setGravityScale", "setLinearFactor", "setAngularFactor"] as const;
 
 /**
- * The engine makes a new body for a new type, shape or mass, and so a new one of these.
+ * The engine puts a body in anew for a new type, shape or mass, and so gets a new one of these.
  *
  * @internal
  */
@@ -46,13 +55,20 @@ export class RuledRigidBody extends RuledBody {
     this.#shapeOfBody = this.#collision()?.shape;
     const address = addressOf(this.#body);
     byAddress.set(address, this);
-    this.undos.push(() => byAddress.delete(address));
+    this.undos.push(
+      () => byAddress.delete(address),
+      ...DISPLACING_SETTERS.map((name) => hook(native, name, () => () => void (this.stale = true))),
+    );
     if (this.#kind !== KIND.dynamic) return;
     this.undos.push(
       hook(native, "applyForce", () => (force, at) => addForceAt(this, component, force, at)),
       hook(native, "applyTorque", () => (torque) => add(this.torque, torque)),
-      // A script may change the damping and change it back, which leaves Bullet with the game's.
-      hook(native, "setDamping", () => () => void (this.stale = true)),
+      ...WAKING_SETTERS.map((name) =>
+        hook(native, name, (original) => (value: never) => {
+          original(value);
+          this.wake();
+        }),
+      ),
     );
   }
 

@@ -18,12 +18,19 @@ const NONE: Required<Extras> = {
   ownContacts: false,
 };
 
-/** They belong to the body or material, so they outlast an undo and a change of scene. */
-const extras = new WeakMap<object, Required<Extras>>();
+/** They are a property of the body or material, so they outlast an undo, and Galacean clones them. */
+interface Holder {
+  _substepExtras?: Required<Extras>;
+}
 
 /** @internal */
 export function extrasOf(target: object): Required<Extras> {
-  return extras.get(target) ?? NONE;
+  return (target as Holder)._substepExtras ?? NONE;
+}
+
+/** @internal */
+export function copyExtras(from: object, to: object): void {
+  (to as Holder)._substepExtras = extrasOf(from);
 }
 
 /** @internal */
@@ -41,5 +48,5 @@ export function setExtras(target: object, changes: Extras): void {
       throw new TypeError(`\`${name}\` must be a ${type}${range}, found ${String(value)}`);
     }
   }
-  extras.set(target, { ...extrasOf(target), ...changes });
+  (target as Holder)._substepExtras = { ...extrasOf(target), ...changes };
 }

@@ -110,5 +110,7 @@ export const ADOPTED = {
   restitutionCombine: 7,
   /** Whether a kinematic body that a script has moved travels there, and so carries others. */
   carries: 8,
-  size: 9,
+  /** The least number of sweeps that the engine's solver should make. */
+  sweeps: 9,
+  size: 10,
 } as const;

@@ -10,6 +10,9 @@ import { CONTACT, JOINT, KIND, NO_BODY, ORDER, ROW } from "./layout.js";
 import type { RuledBody } from "./ruled-body.js";
 import { Numbers, putVector, Table } from "./table.js";
 
+/** A body that comes back, as from a game's pool, does not have a new body's first step again. */
+const hasStepped = new WeakSet<object>();
+
 /**
  * In each step an adapter calls {@link beforeStep}, lets the engine step, reports the step's joints
  * and contacts, and calls {@link afterStep}. No script may run in between.
@@ -58,13 +61,14 @@ export class BodyRules {
   }
 
   add(body: RuledBody): void {
-    body.slot = this.#world.add();
+    body.slot = this.#world.add(hasStepped.has(body.component));
     this.#bodies.add(body);
   }
 
   remove(component: object): void {
     const body = this.#bodies.remove(component);
     if (!body) return;
+    if (this.#world.has_stepped(body.slot)) hasStepped.add(component);
     undoAll(body.undos);
     const { force, torque } = body;
     body.release(isSet(force) ? force : undefined, isSet(torque) ? torque : undefined);
@@ -73,6 +77,11 @@ export class BodyRules {
 
   removeAll(): void {
     for (const body of this.#bodies.all.slice()) this.remove(body.component);
+  }
+
+  wake(component: object): void {
+    const body = this.#bodies.get(component);
+    if (body?.kind === KIND.dynamic) body.wake();
   }
 
   applyImpulse(component: object, impulse: Vector, offset: Vector): void {

@@ -15,7 +15,7 @@ pub(super) struct Body {
     radius: f32,
     /// Some engines work out an inertia from how the body stood at first.
     first_rotation: Option<Quat>,
-    has_stepped: bool,
+    pub(super) has_stepped: bool,
     /// The engine's fixed step when the damping was set.
     damped_at: f64,
     /// With the step that they are for.

@@ -10,6 +10,10 @@ use super::body::Body;
 /// The ways to combine that a host can choose among, by the numbers that the adapter takes.
 const COMBINES: [Combine; 4] = [Combine::Average, Combine::Min, Combine::Multiply, Combine::Max];
 
+/// Bullet and cannon make this many sweeps over their contacts and joints. With PhysX's four, a
+/// tower of twelve boxes falls over.
+const SWEEPS: f64 = 10.0;
+
 pub(super) struct Host {
     pub(super) rules: Bodies,
     pub(super) chooses_combine: bool,
@@ -33,6 +37,8 @@ impl Host {
             [moments, body.center].iter().flat_map(|it| it.to_array()).map(f64::from).collect();
         numbers.extend([number(friction_combine), number(restitution_combine)]);
         numbers.push(f64::from(u8::from(rules.moved_kinematics_carry)));
+        let is_same_solver = rules.contacts.friction_model == self.rules.contacts.friction_model;
+        numbers.push(if is_same_solver { 0.0 } else { SWEEPS });
         for shape in &body.own.shapes {
             let friction = converter.friction(shape.surface.frictions.sliding.into());
             numbers.push(friction * self.grip_factor(shape.surface.form, rules, friction_combine));

@@ -1,6 +1,6 @@
 //! Turns the host's contact points into those of the contact pass.
 
-use substep_motion::{Bodies, ContactPass, Form, Point, Touch, Vec3};
+use substep_motion::{Bodies, ContactPass, Form, Part, Point, Touch, Vec3};
 
 use super::body::Body;
 use super::description::Shape;
@@ -110,10 +110,16 @@ fn shape<'a>(contact: &Contact, side: usize, body: &'a Body) -> Option<&'a Shape
 
 /// From a body's centre of mass to `point` on `shape`, where its surface faces `outward`.
 fn arm(body: &Body, shape: &Shape, point: Vec3, outward: Vec3) -> Vec3 {
-    if shape.part.form == Form::Ball {
-        // PhysX puts the point on either surface, and an arm that is too long slows a rolling ball.
-        return body.rotation * (shape.part.offset - body.center)
-            + outward * shape.part.half_size.x;
+    let Part { form, offset, rotation, half_size, .. } = shape.part;
+    if !matches!(form, Form::Ball | Form::Capsule) {
+        return point - body.world_center();
     }
-    point - body.world_center()
+    // PhysX puts the point on either surface, and Bullet keeps those of earlier steps. So a round
+    // shape's arm is taken from its centre line, or a ball would roll slowly and a capsule stumble.
+    let mut core = body.rotation * (offset - body.center);
+    if form == Form::Capsule {
+        let (axis, half) = (body.rotation * rotation * Vec3::Y, half_size.y - half_size.x);
+        core += axis * (point - body.world_center() - core).dot(axis).min(half).max(-half);
+    }
+    core + outward * half_size.x
 }

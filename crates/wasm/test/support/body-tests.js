@@ -7,39 +7,12 @@ import { Stepper } from "substep";
 import { recordings } from "./data.js";
 import { assertNear } from "./play.js";
 import { loadIn, replay } from "./replay.js";
-
-const STEP = 1 / 60;
-const FLOOR = {
-  name: "floor",
-  type: "fixed",
-  shape: { box: [50, 0.5, 50] },
-  position: [0, -0.5, 0],
-};
-const UNDAMPED = { linear_damping: 0, angular_damping: 0 };
-const BALL = { name: "it", shape: { ball: 0.5 }, position: [0, 0.5, 0], ...UNDAMPED };
-const BOX = { ...BALL, shape: { box: [0.5, 0.5, 0.5] } };
-const SLIDER = { ...BOX, velocity: [6, 0, 0], lock_rotation: [true, true, true] };
-const vector = (x, y, z) => ({ x, y, z });
+import { BALL, BOX, FLOOR, SLIDER, start, STEP, vector } from "./scenes.js";
 
 /** `current` returns the game that is made for each test. */
 export function testBodies(Game, current) {
   const { applyPreset } = Game.adapter;
-
-  /** Loads `bodies` under Cocos. `state` and `controls` are of the body `it`, unless told. */
-  function load(bodies, settings, options) {
-    const game = current();
-    const { entities, physics } = loadIn(game, { settings, scene: { body: bodies } }, options);
-    return {
-      game,
-      entities,
-      physics,
-      state: (name = "it") => game.stateOf(entities[name]),
-      controls: (name = "it") => game.controls(entities[name]),
-      run(steps) {
-        for (let step = 0; step < steps; step++) game.frame(STEP * 1.00001);
-      },
-    };
-  }
+  const load = (bodies, settings) => start(current(), bodies, { settings });
 
   for (const backend of ["bullet", "cannon", "physx"]) {
     for (const trajectory of recordings(`trajectories/cocos-${backend}`)) {
@@ -91,9 +64,7 @@ export function testBodies(Game, current) {
       physics.undo();
       game.controls(entities.box).setVelocity([3, 0, 0]);
       game.controls(entities.ball).setVelocity([3, 4, 0]);
-      game
-        .controls(entities.it)
-        .component.applyTorque(new (Game.module.Vec3 ?? Game.module.Vector3)(9, 0, 0));
+      game.controls(entities.it).torque([9, 0, 0]);
       for (let step = 0; step < 200; step++) game.frame(STEP * 1.00001);
       const found = ["box", "ball", "it"].flatMap((name) => {
         const { position, angular_velocity } = game.stateOf(entities[name]);
@@ -104,50 +75,6 @@ export function testBodies(Game, current) {
     };
     const [never, undone] = [await ending(0), await ending(10)];
     never.forEach((value, index) => assertNear(undone[index], value, 0.02));
-  });
-
-  test("a velocity that a collision callback sets is kept, and it sees the step's result", () => {
-    const falling = { ...BALL, position: [0, 0.5, 0], velocity: [0, -5, 0], restitution: 1 };
-    const { game, entities, run, state, controls } = load([
-      { ...FLOOR, restitution: 0.5 },
-      falling,
-    ]);
-    const seen = [];
-    game.readContacts(entities.it, (other, points) => {
-      seen.push([other.name, points.length, state().velocity[1]]);
-      controls().setVelocity([1, 7, 0]);
-    });
-    run(1);
-    assert.deepEqual(seen[0].slice(0, 2), ["floor", 1]);
-    assertNear(seen[0][2], 0.5 * 5, 0.05);
-    assert.deepEqual(state().velocity, [1, 7, 0]);
-    run(1);
-    assertNear(state().position[0], STEP, 0.01);
-  });
-
-  test("a teleport from a trigger's callback is kept", () => {
-    const pit = { name: "pit", type: "fixed", shape: { box: [2, 0.5, 2] }, trigger: true };
-    const { game, entities, run, state, controls } = load([
-      pit,
-      { ...BALL, position: [0, 1.2, 0] },
-    ]);
-    game.onTrigger(entities.pit, () => controls().teleport([9, 50, 0]));
-    run(30);
-    assertNear(state().position[0], 9, 1e-4);
-    assertNear(state().position[1], 49, 1);
-  });
-
-  test("a callback may destroy a body, and undo the preset", () => {
-    const balls = [0, 3, 6].map((x) => ({ ...BALL, name: `at ${x}`, position: [x, 0.49, 0] }));
-    const { game, entities, run, physics } = load([FLOOR, ...balls]);
-    const met = [];
-    game.readContacts(entities.floor, (other) => {
-      met.push(other.name);
-      other[Game.preset === "galacean" ? "isActive" : "enabled"] = false;
-      if (met.length === 3) physics.undo();
-    });
-    run(5);
-    assert.deepEqual(met.sort(), ["at 0", "at 3", "at 6"]);
   });
 
   test("an impulse at a point gives J / m and the inverse inertia times r x J, at once", () => {
@@ -217,19 +144,13 @@ export function testBodies(Game, current) {
     assertNear(state().position[0], 6 * 0.05, 0.01);
   });
 
-  test("a hinge's motor turns its body the way that the scene says, and the joint holds", () => {
-    const motor = { velocity: 2, max_force: 1000 };
-    const joint = [{ type: "hinge", body: "it", pivot: [-1, 0, 0], axis: [0, 1, 0], motor }];
-    const game = current();
-    const { entities } = loadIn(game, {
-      scene: { body: [FLOOR, { ...BOX, position: [1, 2, 0] }], joint },
-    });
-    for (let step = 0; step < 30; step++) game.frame(STEP * 1.00001);
-    // One radian about y takes x towards -z.
-    const expected = [Math.cos(1), 2, -Math.sin(1)];
-    game
-      .stateOf(entities.it)
-      .position.forEach((part, axis) => assertNear(part, expected[axis], 0.06));
+  test("a body with `ccd` stops at a thin wall that another passes", () => {
+    const wall = { name: "wall", type: "fixed", shape: { box: [0.05, 5, 5] }, position: [5, 0, 0] };
+    const shot = { ...BALL, shape: { ball: 0.15 }, velocity: [110, 0, 0], gravity: false };
+    const plain = { ...shot, name: "plain", position: [0, 3, 0] };
+    const { run, state } = load([wall, { ...shot, ccd: true }, plain]);
+    run(10);
+    assert.deepEqual([state().position[0] < 5, state("plain").position[0] < 5], [true, false]);
   });
 
   test("extras change rolling friction and gravity, and ownContacts leaves a ball to the engine", () => {
@@ -259,46 +180,6 @@ export function testBodies(Game, current) {
     const { entity, component } = game.addBody({});
     applyPreset(game.world, "cocos", { bodies: true }).applyDefaults(component);
     assert.deepEqual([component.linearDamping, game.controls(entity).friction()], [0.1, 0.8]);
-  });
-
-  test("a damping that is changed and changed back acts once", () => {
-    const { run, state, controls } = load([
-      { ...BALL, gravity: false, velocity: [10, 0, 0], linear_damping: 0.5 },
-    ]);
-    run(2);
-    for (const damping of [0.9, 0.5]) controls().component.linearDamping = damping;
-    run(58);
-    assertNear(state().velocity[0], 5, 1e-3);
-  });
-
-  test("a clone of a running body follows the rules, and has a mass of its own", (t) => {
-    t.mock.method(console, "warn", () => {});
-    const { game, entities, run, physics } = load([{ ...BALL, gravity: false }]);
-    run(2);
-    const copy = entities.it.clone();
-    entities.it.parent.addChild(copy);
-    const { component, teleport } = game.controls(copy);
-    teleport([5, 5, 5]);
-    component.mass = 4;
-    entities.it.destroy();
-    if (component.shapes) component.shapes[0].position.set(0, 0, 0);
-    run(2);
-    physics.applyImpulse(component, vector(8, 0, 0));
-    run(30);
-    assertNear(game.stateOf(copy).position[0], 5 + 2 * 0.5, 1e-3);
-  });
-
-  test("a change of backend in mid-run takes its rules along", () => {
-    const { run, state, physics } = load([
-      FLOOR,
-      { ...BALL, velocity: [2, 0, 0], angular_velocity: [0, 0, -4] },
-    ]);
-    run(5);
-    // PhysX has no rolling friction.
-    physics.stepper.set({ backend: "physx" });
-    const [speed] = state().velocity;
-    run(60);
-    assertNear(state().velocity[0], speed, 0.05);
   });
 
   /** The frames' `dt`, and the speed of a body that each frame pushes, after a second at `hertz`. */

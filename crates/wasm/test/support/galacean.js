@@ -159,6 +159,10 @@ export class Game {
       teleport: (position) => entity.transform.setPosition(...position),
       setFriction: (friction) => void (component.shapes[0].material.dynamicFriction = friction),
       friction: () => component.shapes[0].material.dynamicFriction,
+      setGravity: (on) => void (component.useGravity = on),
+      setKinematic: (on) => void (component.isKinematic = on),
+      enable: (enabled) => void (entity.isActive = enabled),
+      torque: (torque) => component.applyTorque(new Vector3(...torque)),
       isAsleep: () => component.isSleeping(),
     };
   }

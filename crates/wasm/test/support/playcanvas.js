@@ -156,6 +156,10 @@ export class Game {
       teleport: (position) => component.teleport(...position),
       setFriction: (friction) => void (component.friction = friction),
       friction: () => component.friction,
+      setGravity: (on) => void (component.gravityScale = +on),
+      setKinematic: (on) => void (component.type = on ? "kinematic" : "dynamic"),
+      enable: (enabled) => void (component.entity.enabled = enabled),
+      torque: (torque) => component.applyTorque(...torque),
       isAsleep: () => !component.isActive(),
     };
   }
