@@ -20,7 +20,7 @@ fn each_preset_on_the_built_in_traces() {
         let lines = report.cases.iter().map(|case| {
             let run = &case.runs[0];
             format!(
-                "{:14} steps {:4} most {:3} idle {:3} simulated {:6.3} owed {:6.3} lost {:6.3}\n",
+                "{:14} steps {:4} most {:3} idle {:3} simulated {:6.3} backlog {:6.3} lost {:6.3}\n",
                 case.name,
                 run.steps,
                 run.most_steps,

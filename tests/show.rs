@@ -150,6 +150,7 @@ fn every_commands_help_has_an_example() {
         "verify",
         "diff",
         "import",
+        "export",
         "port",
         "check",
         "schema",

@@ -29,6 +29,7 @@ use substep_model::{ScriptAction, ScriptFinding, Trace};
 use crate::change::Change;
 use crate::timeline::{Timeline, refuse_unknown_settings};
 use crate::words::check as words;
+use crate::words::notes::ignored_events;
 use mend::Mender;
 use observation::{Caveat, Habit, Observation, Place};
 use survey::Survey;
@@ -185,7 +186,7 @@ impl<'a> Check<'a> {
     /// The events of the trace that the engine has no control for, a line each.
     pub fn notes(&self) -> Vec<String> {
         let timeline = self.survey.trace.and_then(|trace| Timeline::new(self.profile, trace).ok());
-        timeline.iter().flat_map(|timeline| timeline.notes(&self.profile.engine().name)).collect()
+        timeline.map_or(Vec::new(), |it| ignored_events(&it, &self.profile.engine().name))
     }
 
     fn severity(&self, hazard: Hazard) -> Severity {

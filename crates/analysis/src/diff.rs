@@ -58,8 +58,15 @@ impl<'a> Diff<'a> {
     /// Without a trace or a display, it runs all the built-in traces. One setup alone has nothing
     /// to differ from, but makes a [`Snapshot`](crate::Snapshot).
     pub fn new(setups: &'a [Setup]) -> Self {
-        let (traces, displays, scenes) = (Vec::new(), Vec::new(), Vec::new());
-        Self { setups, traces, displays, scenes, usual_cases: false, explain: true, plots: false }
+        Self {
+            setups,
+            traces: Vec::new(),
+            displays: Vec::new(),
+            scenes: Vec::new(),
+            usual_cases: false,
+            explain: true,
+            plots: false,
+        }
     }
 
     /// Adds the cases that the command runs by default: all the built-in traces and a 144 Hz
@@ -202,11 +209,19 @@ impl<'a> Diff<'a> {
             };
             let causes = search([0, setup]);
             let needs = search([setup, 0]).into_iter().map(Cause::swapped_back).collect();
-            let (bodies, body_causes) = (Vec::new(), Vec::new());
-            Comparison { setup, first_difference, causes, needs, bodies, body_causes }
+            Comparison {
+                setup,
+                first_difference,
+                causes,
+                needs,
+                bodies: Vec::new(),
+                body_causes: Vec::new(),
+            }
         });
-        let notes =
-            setups.iter().zip(labels).flat_map(|(setup, label)| setup.timeline.notes(label));
+        let notes = setups
+            .iter()
+            .zip(labels)
+            .flat_map(|(setup, label)| words::notes::ignored_events(&setup.timeline, label));
         let mut case = Case {
             name: name.clone(),
             scene: None,
@@ -242,8 +257,11 @@ impl<'a> Diff<'a> {
                 }
                 for (setup, trace) in self.setups.iter().zip(&frames.traces) {
                     let timeline = Timeline::new(&setup.profile, trace)?;
-                    let (sorted, dt) = (sorted.clone(), trace.dt.clone());
-                    case.simulations.push(Simulation { sorted, timeline, dt });
+                    case.simulations.push(Simulation {
+                        sorted: sorted.clone(),
+                        timeline,
+                        dt: trace.dt.clone(),
+                    });
                 }
                 let motions = bodies::add(&mut case)?;
                 for comparison in case.comparisons.iter_mut().filter(|it| it.bodies_part()) {

@@ -18,6 +18,7 @@ mod change;
 mod check;
 mod diff;
 mod display;
+mod noise;
 mod player;
 mod port;
 mod replay;

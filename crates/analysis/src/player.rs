@@ -78,7 +78,8 @@ impl<'a> Player<'a> {
             match action {
                 GameAction::Rules(rules) => {
                     if self.stepper.set_config(rules.config).is_ok() {
-                        (self.rules, self.speed) = (rules, wanted_speed(rules));
+                        self.rules = rules;
+                        self.speed = wanted_speed(rules);
                     }
                 }
                 GameAction::Step(delta) => {

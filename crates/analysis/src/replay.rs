@@ -4,8 +4,9 @@ use substep_compat::{Error, Frame, Origin, Profile};
 use substep_model::{Action, Recording, Scene, Trace};
 
 use crate::player::{Player, step_dt};
-use crate::simulate::{lacking_notes, simulate};
+use crate::simulate::{lacking, simulate};
 use crate::timeline::{Timeline, refuse_unknown_settings};
+use crate::words;
 
 /// What a profile did with a trace.
 #[derive(Clone, Debug)]
@@ -104,13 +105,15 @@ impl Run {
                 *ran = manual.next().map(|frame| frame.steps);
             }
         }
-        let mut notes: Vec<String> = timeline.notes(&profile.engine().name).collect();
+        let engine = &profile.engine().name;
+        let mut notes = words::notes::ignored_events(&timeline, engine);
         let mut recording = Recording::new(trace);
         if let Some(scene) = scene {
             recording.bodies = simulate(&timeline, &recording.trace.dt, scene)?;
             recording.scene = Some(scene.clone());
-            notes.extend(body_note(profile, &profile.engine().name));
-            notes.extend(lacking_notes(profile, &profile.engine().name, scene));
+            notes.extend(words::notes::body_evidence(profile, engine));
+            notes
+                .extend(lacking(profile, scene).iter().map(|it| words::notes::lacking(it, engine)));
         }
         let changed = profile.settings().iter().filter(|setting| setting.origin != Origin::Default);
         recording.settings =
@@ -128,19 +131,6 @@ impl Run {
             let mut frame = player.advance(*dt).expect(SOUND);
             frame.step = step_dt(&frame);
             frame
-        })
-    }
-}
-
-/// What a user must know before trusting a scene under `profile`.
-pub(crate) fn body_note(profile: &Profile, label: &str) -> Option<String> {
-    if profile.rules().bodies.is_none() {
-        Some(format!(
-            "The preset of {label} gives stepping only, so the scene uses rapier's own rules for bodies."
-        ))
-    } else {
-        (profile.engine().body_evidence == substep_compat::Evidence::Documented).then(|| {
-            format!("The rules for bodies in {label} rest on its docs, not on a recording.")
         })
     }
 }

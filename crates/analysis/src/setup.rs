@@ -1,3 +1,5 @@
+//! What reports call the profiles that they compare.
+
 use substep_compat::Profile;
 
 /// A profile, and the name under which reports show it.
@@ -27,10 +29,8 @@ impl Setup {
 
     /// The engine's name, unless the user's own preset file is a better one.
     fn short_name(&self) -> &str {
-        match self.profile.base() == Some(self.profile.name()) {
-            true => &self.profile.engine().name,
-            false => self.profile.name(),
-        }
+        let is_builtin = self.profile.base() == Some(self.profile.name());
+        if is_builtin { &self.profile.engine().name } else { self.profile.name() }
     }
 }
 

@@ -8,7 +8,6 @@ use substep_model::{Omission, Scene, Track};
 use substep_rapier::{Call, Driver};
 
 use crate::timeline::{GameAction, Timeline};
-use crate::words;
 
 pub(crate) fn simulate(
     timeline: &Timeline,
@@ -71,20 +70,6 @@ pub(crate) fn simulate(
 /// What `profile`'s backend leaves out of `scene`.
 pub(crate) fn lacking(profile: &Profile, scene: &Scene) -> Vec<Omission> {
     Driver::new(profile, &mut PhysicsWorld::new()).lacks(scene)
-}
-
-/// The same as sentences about the setup called `label`.
-pub(crate) fn lacking_notes(profile: &Profile, label: &str, scene: &Scene) -> Vec<String> {
-    const MOST_NAMES: usize = 5;
-    let note = |Omission { what, bodies, .. }: Omission| {
-        let mut names: Vec<_> =
-            bodies.iter().take(MOST_NAMES).map(|it| format!("`{it}`")).collect();
-        if bodies.len() > MOST_NAMES {
-            names.push(format!("{} more", bodies.len() - MOST_NAMES));
-        }
-        format!("In {label}, {what}, is left out of {}.", words::list(&names))
-    };
-    lacking(profile, scene).into_iter().map(note).collect()
 }
 
 /// The impulses of all bodies, each with its frame, the latest first.

@@ -15,14 +15,14 @@ pub(crate) struct Timeline {
     /// The settings, controls and calls of the trace that this engine lacks.
     pub(crate) lacking: Vec<String>,
     /// The controls that it has, each with the first value that its own setting would not take.
-    refused: Vec<Refused>,
+    pub(crate) refused: Vec<Refused>,
 }
 
 #[derive(Clone, Debug)]
-struct Refused {
-    control: Control,
-    setting: String,
-    value: Value,
+pub(crate) struct Refused {
+    pub(crate) control: Control,
+    pub(crate) setting: String,
+    pub(crate) value: Value,
 }
 
 #[derive(Clone, Debug)]
@@ -118,19 +118,6 @@ impl Timeline {
             }
         }
         excerpt
-    }
-
-    /// A line for each thing in the trace that `engine` cannot do.
-    pub(crate) fn notes(&self, engine: &str) -> impl Iterator<Item = String> {
-        let lacking = self.lacking.iter().map(move |name| {
-            format!("{engine} has no such control as `{name}`, so it ignores that event.")
-        });
-        lacking.chain(self.refused.iter().map(move |Refused { control, setting, value }| {
-            format!(
-                "A `{control}` of {value} is out of the range of {engine}'s `{setting}`, so it \
-                 ignores that event."
-            )
-        }))
     }
 
     fn lacks(&mut self, name: &str) {

@@ -3,6 +3,8 @@
 use substep_compat::Value;
 use substep_model::{Action, Event, Trace};
 
+use crate::noise::Noise;
+
 const SECONDS: f64 = 10.0;
 /// The standard deviation of a jittery trace's timestamps, in seconds.
 const JITTER: f64 = 0.0004;
@@ -101,23 +103,4 @@ pub(crate) fn jittered(mut dt: Vec<f64>) -> Vec<f64> {
         previous = late;
     }
     dt
-}
-
-/// SplitMix64. It is written out, since a library's generator may change its numbers.
-#[derive(Default)]
-pub(crate) struct Noise(u64);
-
-impl Noise {
-    /// From 0 to 1.
-    pub(crate) fn uniform(&mut self) -> f64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((mixed ^ (mixed >> 31)) >> 11) as f64 / (1u64 << 53) as f64
-    }
-
-    /// Close to a standard normal, without `ln` and `cos`, whose last bit differs between machines.
-    fn bell(&mut self) -> f64 {
-        (0..12).map(|_| self.uniform()).sum::<f64>() - 6.0
-    }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod check;
 pub(crate) mod diff;
 mod names;
+pub(crate) mod notes;
 pub(crate) mod parameter;
 pub(crate) mod port;
 pub(crate) mod snapshot;

@@ -130,6 +130,13 @@ impl Document {
         self.push(Block::Code(lines), empty)
     }
 
+    fn append(&mut self, parts: impl IntoIterator<Item = Self>) {
+        for mut part in parts {
+            part.blocks.truncate(part.blocks().len());
+            self.blocks.append(&mut part.blocks);
+        }
+    }
+
     fn push(&mut self, block: Block, empty: bool) -> &mut Self {
         self.blocks.extend((!empty).then_some(block));
         self

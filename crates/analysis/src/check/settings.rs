@@ -12,9 +12,10 @@ use crate::change::values::{
     typed,
 };
 use crate::change::with;
+use crate::noise::Noise;
 use crate::player::Player;
 use crate::timeline::Timeline;
-use crate::traces::{Noise, jittered, steady};
+use crate::traces::{jittered, steady};
 
 /// A step outside this range, in seconds, was meant in another unit. Unity's editor takes none
 /// shorter, and a whole number is a count of milliseconds or a rate.

@@ -119,8 +119,15 @@ pub(crate) enum Mend {
 
 impl Difference {
     pub(super) fn new(effect: Effect, setup: usize, weight: f64) -> Self {
-        let (cases, causes) = (Vec::new(), Vec::new());
-        Self { effect, setup, weight, cases, causes, mend: None, same_cause_as: None }
+        Self {
+            effect,
+            setup,
+            weight,
+            cases: Vec::new(),
+            causes: Vec::new(),
+            mend: None,
+            same_cause_as: None,
+        }
     }
 
     pub(super) fn in_case(self, case: usize) -> Self {

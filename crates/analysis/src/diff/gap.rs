@@ -22,8 +22,12 @@ pub(super) struct Steps {
 impl Steps {
     #[inline(always)]
     pub(super) fn new(frame: &Frame, player: &Player<'_>) -> Self {
-        let (steps, backlog) = (frame.steps, frame.backlog);
-        Self { steps, step_dt: step_dt(frame), backlog, manual_time: player.manual_time }
+        Self {
+            steps: frame.steps,
+            step_dt: step_dt(frame),
+            backlog: frame.backlog,
+            manual_time: player.manual_time,
+        }
     }
 
     /// The first field that differs, and its two values.

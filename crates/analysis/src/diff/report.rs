@@ -13,8 +13,8 @@ use crate::change::serialize_value;
 
 /// How setups differ. Times are seconds and distances metres.
 ///
-/// Its `Display` is the text of its [`Snapshot`](crate::Snapshot), so it can go straight into
-/// `insta::assert_snapshot!`.
+/// Its `Display` is a [`Snapshot`](crate::Snapshot) of format 1, which has no rules. To guard a game,
+/// use [`Snapshot::of`](crate::Snapshot::of).
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -43,6 +43,20 @@ pub struct Report {
     /// Nobody chose the cases, so a later release may add to them.
     #[serde(skip)]
     pub(crate) has_default_cases: bool,
+}
+
+impl Report {
+    /// The cases of the first scene. Every scene runs the same frames, so these tell all about steps.
+    #[doc(hidden)]
+    pub fn stepped_cases(&self) -> &[Case] {
+        &self.cases[..self.cases.len() / self.scenes.len().max(1)]
+    }
+
+    /// Whether the cases are the default ones, which nobody chose.
+    #[doc(hidden)]
+    pub fn has_default_cases(&self) -> bool {
+        self.has_default_cases
+    }
 }
 
 /// One thing that a player would feel, why, and what to do. The wording may change.

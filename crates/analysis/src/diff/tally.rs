@@ -83,7 +83,8 @@ impl<'a> Tally<'a> {
             let (mut fewest, mut most, mut peak) = (u32::MAX, 0, f64::MIN);
             for &dt in &self.dt[from..to] {
                 let frame = self.player.advance(dt)?;
-                (fewest, most) = (fewest.min(frame.steps), most.max(frame.steps));
+                fewest = fewest.min(frame.steps);
+                most = most.max(frame.steps);
                 peak = if frame.backlog > peak { frame.backlog } else { peak };
                 self.count(dt, &frame);
                 if keep_chunk {

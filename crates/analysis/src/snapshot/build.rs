@@ -8,6 +8,8 @@ use std::collections::HashMap;
 use serde_json::Value;
 use substep_model::{Body, BodyKind, Collider, Scene, Shape};
 
+use crate::noise::scrambled;
+
 /// The keys of a body's table that its build leaves out. Its motion holds its start.
 const NOT_BUILD: [&str; 5] = ["name", "position", "rotation", "velocity", "angular_velocity"];
 /// A number is hashed to this many parts of 1, so that rounding in an editor does not count.
@@ -98,10 +100,6 @@ fn hash_text(text: &str) -> u64 {
     text.bytes().map(u64::from).fold(5, mix)
 }
 
-/// SplitMix64's finaliser. It is written out, since a library's hash may change its numbers.
 fn mix(state: u64, next: u64) -> u64 {
-    let mixed = (state.rotate_left(23) ^ next).wrapping_add(0x9E37_79B9_7F4A_7C15);
-    let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-    mixed ^ (mixed >> 31)
+    scrambled(state.rotate_left(23) ^ next)
 }

@@ -67,7 +67,12 @@ impl HeldScene {
         let chaotic =
             || self.bodies.iter().filter_map(|body| Some((body.chaotic_after?, &body.name)));
         let (after, first) = chaotic().min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let (scene, first) = (self.name.clone(), first.clone());
-        Some(Chaos { scene, first, after, bodies: chaotic().count(), of: self.bodies.len() })
+        Some(Chaos {
+            scene: self.name.clone(),
+            first: first.clone(),
+            after,
+            bodies: chaotic().count(),
+            of: self.bodies.len(),
+        })
     }
 }

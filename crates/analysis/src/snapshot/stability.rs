@@ -8,8 +8,8 @@ use substep_model::{BodyKind, Scene, Track};
 
 use super::marks::{COARSE, Marks, Motion, Signals};
 use crate::diff::input::Simulation;
+use crate::noise::Noise;
 use crate::simulate::simulate;
-use crate::traces::Noise;
 use crate::verify::measures::frame_ends;
 
 const NUDGED_RUNS: usize = 3;

@@ -1,3 +1,5 @@
+//! What `verify` reports.
+
 use serde::Serialize;
 
 use super::measures::Measure;

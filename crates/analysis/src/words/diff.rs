@@ -7,11 +7,13 @@ use glam::DVec3;
 use substep_compat::{Evidence, Profile};
 
 use super::names::assignments;
+use super::notes::{body_evidence, lacking};
 use super::{capitalized, count, figure, parameter, some_of};
 use crate::diff::difference::{Difference, Effect, Mend};
 use crate::diff::pace::strongest_symptom;
 use crate::diff::report::{Case, Headline, ParameterChange, Report, Side};
 use crate::port::RouteKind;
+use crate::simulate;
 use pace::Glossary;
 
 /// The most causes whose values a headline gives.
@@ -102,10 +104,8 @@ fn why(causes: &[ParameterChange], labels: [&str; 2]) -> Option<String> {
 
 /// A clause that gives both values of a parameter, by the engines' own settings.
 pub fn cause(change: &ParameterChange, [old, new]: [&str; 2]) -> String {
-    let side = |side: &Side| match side.is_setting {
-        true => format!("`{}`", side.text),
-        false => side.text.clone(),
-    };
+    let side =
+        |side: &Side| if side.is_setting { format!("`{}`", side.text) } else { side.text.clone() };
     let values = format!("{} in {old}, and {} in {new}", side(&change.from), side(&change.to));
     let noun = parameter::noun(change.parameter);
     if change.from.value == change.to.value && change.from.is_setting == change.to.is_setting {
@@ -157,7 +157,7 @@ pub(crate) fn case(case: &Case, labels: &[String]) -> String {
 /// What is the same, and what differs by too little to feel.
 pub(crate) fn summary(report: &Report, differences: &[Difference]) -> Vec<String> {
     let labels: Vec<&str> = report.setups.iter().map(|setup| setup.label.as_str()).collect();
-    let cases = || report.cases.iter().enumerate().filter(|(_, case)| case.scene_index == 0);
+    let cases = || report.stepped_cases().iter().enumerate();
     if labels.len() == 1 {
         return cases().map(|(_, case)| case.verdict.clone()).collect();
     }
@@ -189,10 +189,11 @@ pub(crate) fn summary(report: &Report, differences: &[Difference]) -> Vec<String
     }
     let gaps = || report.cases.iter().flat_map(|case| &case.comparisons).flat_map(|it| &it.bodies);
     if gaps().next().is_some() && differences.iter().all(|it| it.effect.bodies().is_empty()) {
-        lines.push(match gaps().any(|gap| gap.parts_at.is_some()) {
-            true => "The bodies part by too little to feel.".into(),
-            false => "The bodies move alike.".into(),
-        });
+        let part = gaps().any(|gap| gap.parts_at.is_some());
+        lines.push(
+            if part { "The bodies part by too little to feel." } else { "The bodies move alike." }
+                .into(),
+        );
     }
     lines
 }
@@ -215,7 +216,7 @@ pub(crate) fn notes(report: &Report, has_display: bool) -> Vec<String> {
         } else if evidence == Evidence::Proposed {
             notes.push(format!("{label} is a proposal: no released engine steps so."));
         }
-        notes.extend(report.scene.as_ref().and_then(|_| crate::replay::body_note(profile, label)));
+        notes.extend(report.scene.as_ref().and_then(|_| body_evidence(profile, label)));
     }
     if report.scene.is_some() {
         notes.push(
@@ -226,7 +227,9 @@ pub(crate) fn notes(report: &Report, has_display: bool) -> Vec<String> {
     for scene in first_of_each.filter_map(|cases| Some(cases[0].simulations.first()?.scene())) {
         notes.extend(scene.left_out.iter().map(|it| format!("Left out of {}: {it}", scene.name)));
         for (profile, setup) in report.profiles.iter().zip(&report.setups) {
-            notes.extend(crate::simulate::lacking_notes(profile, &setup.label, scene));
+            notes.extend(
+                simulate::lacking(profile, scene).iter().map(|it| lacking(it, &setup.label)),
+            );
         }
     }
     notes

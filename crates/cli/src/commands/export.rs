@@ -1,18 +1,21 @@
 //! `substep export`: a preset and a scene as one file, for `loadScene` of the npm package.
 
+mod target;
+
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
-use substep_base::{Source, one_line};
+use substep_base::Source;
 use substep_compat::{Error, Origin, Profile, Value};
 use substep_import::project::preset_file;
-use substep_model::{Body, BodyKind, Collider, Joint, JointKind, Scene};
+use substep_model::Scene;
 
 use crate::input::setup::{SetupOptions, head};
 use crate::input::{project_folders, scene};
 use crate::output::{self, Existing};
 use crate::terminal;
+use target::Target;
 
 const EXAMPLES: &str = "Examples:
   substep export my-cocos-project --scene main -o level.json
@@ -21,7 +24,7 @@ const EXAMPLES: &str = "Examples:
 /// `crates/wasm/js/level/read.ts` reads these.
 const FORMAT: &str = "substep-level";
 const VERSION: u32 = 1;
-/// A preset that was read once is no larger.
+/// The limit on a preset file, which this one has passed already.
 const MAX_PRESET_BYTES: u64 = 1 << 20;
 
 #[derive(clap::Args)]
@@ -40,14 +43,6 @@ pub(crate) struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     options: SetupOptions,
-}
-
-/// An engine that `loadScene` builds in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Target {
-    Galacean,
-    #[value(name = "playcanvas")]
-    PlayCanvas,
 }
 
 #[derive(Serialize)]
@@ -110,58 +105,5 @@ fn to_json(value: &Value) -> Json {
         Value::Vector(parts) => parts.as_slice().into(),
         // The package reads any value from its text, as the command line does.
         other => other.to_string().into(),
-    }
-}
-
-impl Target {
-    /// The lines that `loadScene` gives for shapes and joints. Its tests hold the two together.
-    fn lacks(self, scene: &Scene) -> Vec<String> {
-        let shapes = scene.bodies.iter().flat_map(|body| {
-            body.colliders.iter().map(move |collider| (&body.name, self.of_shape(body, collider)))
-        });
-        let joints = scene.joints.iter().map(|joint| (&joint.body, self.of_joint(joint)));
-        let line = |(body, lack): (&String, Option<String>)| {
-            Some(format!("`{}`: {self:?} has no {}", one_line(body), lack?))
-        };
-        let mut lines: Vec<String> = shapes.chain(joints).filter_map(line).collect();
-        lines.dedup();
-        lines
-    }
-
-    /// A shape that is not named here is one that `loadScene` cannot build.
-    fn of_shape(self, body: &Body, collider: &Collider) -> Option<String> {
-        let name = collider.shape.name();
-        let outcome = match (self, name) {
-            (_, "ball" | "box" | "capsule") => return None,
-            (Self::Galacean, "plane") if body.kind != BodyKind::Dynamic => return None,
-            (Self::Galacean, "plane") => {
-                return Some("plane on a dynamic body; it is left out".into());
-            }
-            (Self::Galacean, "cylinder" | "cone" | "convex" | "simplex") => {
-                "its bounding box stands in"
-            }
-            (Self::PlayCanvas, "cylinder" | "cone" | "convex" | "simplex" | "mesh" | "terrain") => {
-                return None;
-            }
-            (Self::PlayCanvas, "plane") => "a box 400 m across stands in",
-            _ => "it is left out",
-        };
-        Some(format!("{name} shape; {outcome}"))
-    }
-
-    fn of_joint(self, joint: &Joint) -> Option<String> {
-        let has_motor = joint.freedoms().as_flattened().iter().any(|axis| axis.motor.is_some());
-        let what = match (self, joint.kind) {
-            (_, JointKind::Hinge | JointKind::Fixed) | (Self::PlayCanvas, JointKind::Point) => {
-                return None;
-            }
-            (Self::Galacean, JointKind::Point) => {
-                return Some("point joint; a stiff spring stands in".into());
-            }
-            (Self::PlayCanvas, JointKind::Configurable) if !has_motor => return None,
-            (Self::PlayCanvas, JointKind::Configurable) => "motor on a configurable",
-            (_, other) => other.name(),
-        };
-        Some(format!("{what} joint; it is left out"))
     }
 }

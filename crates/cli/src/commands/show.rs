@@ -61,7 +61,7 @@ fn short(loaded: &Loaded) -> Result<Document, Error> {
         document
             .heading("Evidence")
             .list(evidence(profile).into_iter().chain(notes.iter().cloned()))
-            .paragraph(format!("--all adds {more}the parameters, the sources and all notes."));
+            .paragraph(format!("`--all` adds {more}the parameters, the sources and all notes."));
         if Format::Text.render(&document, &())?.lines().count() <= MAX_LINES {
             break;
         }

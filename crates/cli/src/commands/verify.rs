@@ -79,12 +79,12 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut files: Vec<PathBuf> = entries.map_err(|cause| Source::unreadable(&name, &cause))?;
     files.retain(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
     files.sort();
-    match files.is_empty() {
-        true => Err(Error::new("the folder holds no .json file")
+    if files.is_empty() {
+        return Err(Error::new("the folder holds no .json file")
             .in_file(name)
-            .with_help("name the recordings, or the folder that holds them")),
-        false => Ok(files),
+            .with_help("name the recordings, or the folder that holds them"));
     }
+    Ok(files)
 }
 
 fn check(profile: &Profile, path: &Path, played: Option<&Path>) -> Result<Checked, Error> {

@@ -47,7 +47,8 @@ impl SetupOptions {
         let head = head(spec);
         terminal::stage(&format!("reading {head}"));
         let path = Path::new(head);
-        let (mut project, mut name) = (None, short_name(path));
+        let mut project = None;
+        let mut name = short_name(path);
         let mut profile = if Profile::builtin_names().any(|builtin| builtin == head) {
             if path.exists() {
                 terminal::warn(&format!(

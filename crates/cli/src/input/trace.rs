@@ -37,8 +37,10 @@ impl CaptureOptions {
         }
         terminal::stage(&format!("reading {name}"));
         let mut options = Options::default();
-        (options.process, options.column) = (self.process.clone(), self.column.clone());
-        (options.unit, options.times) = (self.unit, self.times);
+        options.process = self.process.clone();
+        options.column = self.column.clone();
+        options.unit = self.unit;
+        options.times = self.times;
         let capture = if name == "-" {
             // A shell may have put a file there.
             Source::add_to_log(Path::new("/dev/stdin"));

@@ -14,9 +14,10 @@ pub(super) fn lines(report: &Report, cases: &[Case]) -> Vec<String> {
     let width = labels.iter().map(|label| display_width(label)).max().unwrap_or(0);
     let mut charts: Vec<_> = cases.iter().map(|case| (case, bars(case))).collect();
     let differs = |bars: &[String]| bars.iter().any(|line| *line != bars[0]);
-    match charts.iter().any(|(_, bars)| differs(bars)) {
-        true => charts.retain(|(_, bars)| differs(bars)),
-        false => charts.truncate(1),
+    if charts.iter().any(|(_, bars)| differs(bars)) {
+        charts.retain(|(_, bars)| differs(bars));
+    } else {
+        charts.truncate(1);
     }
     let mut lines = Vec::new();
     for (case, bars) in charts {

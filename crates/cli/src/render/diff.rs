@@ -7,7 +7,7 @@ use substep_analysis::{Headline, Report};
 
 use super::{Document, Point, text};
 
-pub(super) use tables::{causes, details};
+use tables::{bodies_and_rules, causes, runs, step_chart};
 
 /// The most lines of text in a short report, without a scene and with one.
 const LINES: usize = 40;
@@ -29,9 +29,15 @@ pub(crate) fn short(report: &Report) -> Document {
 pub(crate) fn whole(report: &Report) -> Document {
     let mut document = Document::default();
     document.heading(title(report));
-    for mut part in [headlines(report), causes(report), details(report)] {
-        document.blocks.append(&mut part.blocks);
-    }
+    document
+        .append([headlines, causes, runs, step_chart, bodies_and_rules].map(|part| part(report)));
+    document
+}
+
+/// The tables for the page, which has plots in place of the chart.
+pub(super) fn details(report: &Report) -> Document {
+    let mut document = Document::default();
+    document.append([causes, runs, bodies_and_rules].map(|part| part(report)));
     document
 }
 
@@ -66,8 +72,10 @@ fn cut(report: &Report, headlines: usize, notes: usize) -> Document {
         rest.push("every rule that differs".into());
     }
     rest.push("the tables".into());
-    document.heading("Notes").list(all_notes.into_iter().take(notes));
-    document.blocks.truncate(document.blocks().len());
+    if notes.min(all_notes.len()) > 0 {
+        document.heading("Notes").list(all_notes.into_iter().take(notes));
+    }
+
     document.paragraph(format!("`--all` adds {}.", list(&rest)));
     document
 }

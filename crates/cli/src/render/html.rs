@@ -41,7 +41,7 @@ const SCRIPT: &str = concat!(
 struct Page {
     title: String,
     headlines: String,
-    causes: String,
+
     details: String,
     data: String,
 }
@@ -64,16 +64,11 @@ pub(crate) fn report_page(report: &Report) -> Result<String, Error> {
 
 fn page(report: &Report) -> askama::Result<String> {
     let render = |document: &Document| Blocks { blocks: document.blocks() }.render();
-    // The page has plots instead.
-    let mut details = diff::details(report);
-    if let Some(chart) = details.blocks.iter().position(|block| matches!(block, Block::Chart(_))) {
-        details.blocks.drain(chart - 1..=chart);
-    }
+
     let page = Page {
         title: diff::title(report),
         headlines: render(&diff::headlines(report))?,
-        causes: render(&diff::causes(report))?,
-        details: render(&details)?,
+        details: render(&diff::details(report))?,
         // With no `<` left in it, no name can end the script element.
         data: data::of(report).to_string().replace('<', "\\u003c"),
     };

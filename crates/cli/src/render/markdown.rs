@@ -58,9 +58,8 @@ fn inline(text: &str) -> String {
         '<' | '>' | '&' => entity(c),
         _ => c.to_string(),
     };
-    let span = |(part, is_code): (&str, bool)| match is_code {
-        true => format!("`{part}`"),
-        false => part.chars().map(escape).collect(),
+    let span = |(part, is_code): (&str, bool)| {
+        if is_code { format!("`{part}`") } else { part.chars().map(escape).collect() }
     };
     spans(&one_line(text)).into_iter().map(span).collect()
 }

@@ -185,7 +185,7 @@ fn manual_step(config: &Config) -> Option<&'static str> {
 pub(crate) fn bodies_in_words(profile: &Profile) -> Vec<String> {
     let Some(bodies) = profile.rules().bodies else { return Vec::new() };
     let combined = |combine| match combine {
-        Combine::Average => "the mean".into(),
+        Combine::Average => "the average".into(),
         Combine::Min => "the smaller".into(),
         Combine::Multiply => "the product".into(),
         Combine::Max => "the larger".into(),

@@ -32,9 +32,12 @@ pub(super) fn drifts(before: &HeldSetup, after: &HeldSetup) -> Vec<Drift> {
     for (name, values) in &settings {
         let parameters =
             rules.iter().map(|(parameter, _)| parameter).filter(|it| affects(name, it));
-        let (name, values, parameters) =
-            (name.clone(), values.clone(), parameters.cloned().collect());
-        drifts.push(Drift::Setting { setup: setup(), name, values, parameters });
+        drifts.push(Drift::Setting {
+            setup: setup(),
+            name: name.clone(),
+            values: values.clone(),
+            parameters: parameters.cloned().collect(),
+        });
     }
     rules.retain(|(parameter, _)| !settings.iter().any(|(name, _)| affects(name, parameter)));
     drifts.extend((!rules.is_empty()).then(|| Drift::Rules { setup: setup(), rules }));

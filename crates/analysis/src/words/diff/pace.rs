@@ -15,10 +15,11 @@ pub(super) struct Glossary {
 
 impl Glossary {
     fn backlog(&mut self) -> String {
-        match std::mem::replace(&mut self.backlog_is_explained, true) {
-            true => "backlog".into(),
-            false => format!("backlog ({BACKLOG})"),
+        if self.backlog_is_explained {
+            return "backlog".into();
         }
+        self.backlog_is_explained = true;
+        format!("backlog ({BACKLOG})")
     }
 }
 

@@ -8,19 +8,19 @@ use crate::render::{Block, Document, chart};
 /// Of each comparison's bodies, only the farthest apart are listed.
 const LISTED_BODIES: usize = 5;
 
-pub(crate) fn causes(report: &Report) -> Document {
+pub(super) fn causes(report: &Report) -> Document {
     let mut document = Document::default();
-    let cases = of_first_scene(report);
+    let cases = report.stepped_cases();
     document.heading("Why the steps differ").list(explained(report, cases, |pair| &pair.causes));
     for case in &report.cases {
         document.heading(format!("Why the bodies part on {}", case.name));
         document.list(explained(report, std::slice::from_ref(case), |pair| &pair.body_causes));
     }
-    document.blocks.truncate(document.blocks().len());
+
     document
 }
 
-pub(crate) fn details(report: &Report) -> Document {
+pub(super) fn runs(report: &Report) -> Document {
     let mut document = Document::default();
     document.heading(format!("Runs, with the backlog ({BACKLOG}) at their end")).table(
         &[
@@ -33,13 +33,23 @@ pub(crate) fn details(report: &Report) -> Document {
             ">lost",
             "first difference",
         ],
-        of_first_scene(report).iter().flat_map(|case| runs(report, case)),
+        report.stepped_cases().iter().flat_map(|case| run_rows(report, case)),
     );
+    document
+}
+
+pub(super) fn step_chart(report: &Report) -> Document {
+    let mut document = Document::default();
     document.heading("Steps per frame, from the first frame to the last");
-    document.blocks.push(Block::Chart(chart::lines(report, of_first_scene(report))));
+    document.blocks.push(Block::Chart(chart::lines(report, report.stepped_cases())));
+    document
+}
+
+pub(super) fn bodies_and_rules(report: &Report) -> Document {
+    let mut document = Document::default();
     document.heading(format!("Bodies, against {}", report.setups[0].label)).table(
         &["case", "setup", "body", ">apart at the end", ">at most", ">turned", ">part after"],
-        report.cases.iter().flat_map(|case| bodies(report, case)),
+        report.cases.iter().flat_map(|case| body_rows(report, case)),
     );
     for (index, setup) in report.setups.iter().enumerate().skip(1) {
         let changes = report.other_differences.iter().filter(|change| change.setup == index);
@@ -56,15 +66,10 @@ pub(crate) fn details(report: &Report) -> Document {
 
 pub(super) fn notes(report: &Report) -> Vec<String> {
     let mut notes = report.notes.clone();
-    for note in of_first_scene(report).iter().flat_map(|case| &case.notes) {
+    for note in report.stepped_cases().iter().flat_map(|case| &case.notes) {
         notes.extend((!notes.contains(note)).then(|| note.clone()));
     }
     notes
-}
-
-/// Every scene runs the same frames, so one scene's cases say all about the steps.
-fn of_first_scene(report: &Report) -> &[Case] {
-    &report.cases[..report.cases.len() / report.scenes.len().max(1)]
 }
 
 /// A line for each parameter, with the cases that it accounts for; the weightiest first.
@@ -101,7 +106,7 @@ fn contrast(report: &Report, change: &ParameterChange) -> String {
     format!("`{}`: {}.", change.parameter, words::cause(change, labels))
 }
 
-fn runs(report: &Report, case: &Case) -> Vec<Vec<String>> {
+fn run_rows(report: &Report, case: &Case) -> Vec<Vec<String>> {
     let differences = case.comparisons.iter().map(|pair| match &pair.first_difference {
         Some(first) => first_difference(first),
         None => "none".into(),
@@ -125,21 +130,24 @@ fn runs(report: &Report, case: &Case) -> Vec<Vec<String>> {
 
 fn first_difference(difference: &FirstDifference) -> String {
     let [first, other] = difference.values;
-    let times = |what: &str| match duration(first) == duration(other) {
-        true => format!("{what} {} s off", figure((other - first).abs())),
-        false => format!("{what} {}", duration(other)),
+    let times = |what: &str| {
+        // Two times that read alike are told by their gap.
+        if duration(first) == duration(other) {
+            format!("{what} {} s off", figure((other - first).abs()))
+        } else {
+            format!("{what} {}", duration(other))
+        }
     };
     let what = match difference.field {
         "steps" => format!("{}, not {first}", count(other as u64, "step")),
         "step_dt" => times("step"),
-        "backlog" => times("backlog"),
         "dt" => times("lasts"),
-        _ => times("manual"),
+        plain => times(plain),
     };
     format!("frame {}: {what}", difference.frame)
 }
 
-fn bodies(report: &Report, case: &Case) -> Vec<Vec<String>> {
+fn body_rows(report: &Report, case: &Case) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     for pair in &case.comparisons {
         let mut gaps: Vec<_> = pair.bodies.iter().collect();

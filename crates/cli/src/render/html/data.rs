@@ -8,7 +8,7 @@ use super::scenes::Scenes;
 
 pub(super) fn of(report: &Report) -> Value {
     // Every scene runs the same frames, so their plots are stored once.
-    let stepped = &report.cases[..report.cases.len() / report.scenes.len().max(1)];
+    let stepped = report.stepped_cases();
     let mut scenes = Scenes::new(report);
     let cases = report.cases.iter().enumerate().map(|(index, case)| {
         let scene = index / stepped.len();

@@ -1,0 +1,45 @@
+//! The limits of a replay: what an engine ignores or lacks, and what its preset rests on.
+
+use substep_compat::{Evidence, Profile};
+use substep_model::Omission;
+
+use super::list;
+use crate::timeline::{Refused, Timeline};
+
+/// The most bodies that a note names.
+const MOST_NAMES: usize = 5;
+
+/// A line for each thing in a trace that `engine` cannot do.
+pub(crate) fn ignored_events(timeline: &Timeline, engine: &str) -> Vec<String> {
+    let lacking = timeline
+        .lacking
+        .iter()
+        .map(|name| format!("{engine} has no such control as `{name}`, so it ignores that event."));
+    let refused = timeline.refused.iter().map(|Refused { control, setting, value }| {
+        format!(
+            "A `{control}` of {value} is out of the range of {engine}'s `{setting}`, so it \
+             ignores that event."
+        )
+    });
+    lacking.chain(refused).collect()
+}
+
+/// What a user must know before trusting a scene under `profile`.
+pub(crate) fn body_evidence(profile: &Profile, label: &str) -> Option<String> {
+    if profile.rules().bodies.is_none() {
+        return Some(format!(
+            "The preset of {label} gives stepping only, so the scene uses rapier's own rules for bodies."
+        ));
+    }
+    (profile.engine().body_evidence == Evidence::Documented)
+        .then(|| format!("The rules for bodies in {label} rest on its docs, not on a recording."))
+}
+
+/// A shape or a joint that the backend of the setup called `label` does not have.
+pub(crate) fn lacking(Omission { what, bodies, .. }: &Omission, label: &str) -> String {
+    let mut names: Vec<_> = bodies.iter().take(MOST_NAMES).map(|it| format!("`{it}`")).collect();
+    if bodies.len() > MOST_NAMES {
+        names.push(format!("{} more", bodies.len() - MOST_NAMES));
+    }
+    format!("In {label}, {what}, is left out of {}.", list(&names))
+}
