@@ -124,3 +124,37 @@ fn a_chaotic_pile_says_so_and_is_held_only_while_it_is_stable() {
     }
     assert!(stored.exits(1, &scene(0.0, 1.2)).contains("`apart` first takes another path"));
 }
+
+#[test]
+fn a_wall_that_no_simulated_body_reaches_is_held() {
+    let wall = "[[body]]\nname = 'wall'\ntype = 'fixed'\nshape = { box = [1, 3, 9] }\nposition = [20, 3, 0]\n";
+    let scene = |wall: &str| format!("{wall}{FLOOR}{}", ball("a", [0.0, 0.5, 0.0], ""));
+    let (stored, _) = Stored::of(&scene(wall), 30);
+    for real in [
+        wall.replace("[1, 3, 9]", "[1, 2, 9]"),
+        wall.replace("[20, 3", "[20.1, 3"),
+        format!("{wall}rotation = [0, 0.6, 0, 0.8]\n"),
+        format!("{wall}trigger = true\n"),
+        String::new(),
+    ] {
+        assert!(stored.exits(1, &scene(&real)).contains("`wall`"), "{real}");
+    }
+    for harmless in [
+        wall.replace("'wall'", "'fence'"),
+        wall.replace("[20, 3", "[20.0006, 3"),
+        format!("{wall}rotation = [0, 0, 0, -1]\n"),
+    ] {
+        stored.exits(0, &scene(&harmless));
+    }
+    let another = wall.replace("'wall'", "'another'").replace("[20,", "[-20,");
+    assert!(stored.exits(0, &scene(&format!("{wall}{another}"))).contains("`--update`"));
+}
+
+/// Cocos's docs give a new body a damping of 0.1, and the default material a friction of 0.8.
+#[test]
+fn writing_out_a_default_is_no_change() {
+    let scene =
+        |floor: &str, more: &str| format!("{FLOOR}{floor}\n{}", ball("a", [0.0, 2.0, 0.0], more));
+    let (stored, _) = Stored::of(&scene("", ""), 60);
+    stored.exits(0, &scene("friction = 0.8", "linear_damping = 0.1\nfriction = 0.8"));
+}

@@ -6,6 +6,7 @@
 mod build;
 mod compare;
 pub(crate) mod drift;
+mod fixed;
 mod format1;
 mod format2;
 mod layout;
@@ -107,8 +108,8 @@ impl Snapshot {
         drifts.iter().map(words::snapshot::drift).collect()
     }
 
-    /// Whether `now` holds something that this one was too old to: it is of format 1, or lacks a
-    /// parameter or a default case. That is no change, but storing `now` would guard more.
+    /// Whether `now` holds something that this one does not: it is of format 1, or lacks a parameter,
+    /// a default case or a fixed body. That is no change, but storing `now` would guard more.
     pub fn holds_less_than(&self, now: &Self) -> bool {
         match (&self.0, &now.0) {
             (_, Formats::One(_)) => false,

@@ -3,33 +3,34 @@
 //! A game's scripts push its bodies in ways that no scene file shows. So a mass or a material is
 //! held even where the simulation leaves its body at rest.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 use substep_model::{Body, BodyKind, Collider, Scene, Shape};
+use substep_motion::Bodies;
 
 use crate::noise::scrambled;
 
-/// The keys of a body's table that its build leaves out. Its motion holds its start.
+/// The keys of a body's table that its build leaves out. They are held with a tolerance.
 const NOT_BUILD: [&str; 5] = ["name", "position", "rotation", "velocity", "angular_velocity"];
 /// A number is hashed to this many parts of 1, so that rounding in an editor does not count.
 const PRECISION: f64 = 1e4;
 
 pub(super) struct Builds {
-    /// By name, for each body that can move, with the joints that hold it.
-    pub(super) moving: HashMap<String, String>,
+    /// By name. That of a body that can move has the joints that hold it.
+    pub(super) bodies: HashMap<String, String>,
     /// The materials and groups of all the fixed colliders together.
     pub(super) fixed: String,
 }
 
-pub(super) fn of(scene: &Scene) -> Builds {
-    let (fixed, moving): (Vec<_>, Vec<_>) =
-        scene.bodies.iter().cloned().partition(|body| body.kind == BodyKind::Fixed);
-    let mut part = scene.clone();
-    part.bodies = moving;
-    let file = serde_json::to_value(&part).unwrap_or_default();
+/// `rules` are those of each setup.
+pub(super) fn of(scene: &Scene, rules: &[Option<Bodies>]) -> Builds {
+    let mut scene = scene.clone();
+    scene.bodies.iter_mut().for_each(|body| leave_out_defaults(body, rules));
+    let file = serde_json::to_value(&scene).unwrap_or_default();
+
     let mut hashes: HashMap<&str, u64> = HashMap::new();
-    for (body, table) in part.bodies.iter().zip(tables(&file, "body")) {
+    for (body, table) in scene.bodies.iter().zip(tables(&file, "body")) {
         // A file leaves a mass of 1 out, and would have one of 1.0000001.
         let mass = hash(&body.mass.into());
         hashes.insert(
@@ -37,18 +38,44 @@ pub(super) fn of(scene: &Scene) -> Builds {
             mix(mass, hash_without(table, &[&NOT_BUILD[..], &["mass"]].concat())),
         );
     }
-    for (joint, table) in part.joints.iter().zip(tables(&file, "joint")) {
+    let fixed: Vec<&Body> =
+        scene.bodies.iter().filter(|body| body.kind == BodyKind::Fixed).collect();
+    let fixed_names: HashSet<&String> = fixed.iter().map(|body| &body.name).collect();
+    for (joint, table) in scene.joints.iter().zip(tables(&file, "joint")) {
         let joint_hash = hash_without(table, &["body", "other"]);
-        for name in [&joint.body].into_iter().chain(&joint.other) {
+        let joined = [&joint.body].into_iter().chain(&joint.other);
+        for name in joined.filter(|name| !fixed_names.contains(name)) {
             hashes.entry(name).and_modify(|sum| *sum = sum.wrapping_add(joint_hash));
         }
     }
-    let moving = hashes.into_iter().map(|(name, hash)| (name.to_owned(), short(hash))).collect();
-    Builds { moving, fixed: short(materials(&fixed)) }
+    let bodies = hashes.into_iter().map(|(name, hash)| (name.to_owned(), short(hash))).collect();
+    Builds { bodies, fixed: short(materials(&fixed)) }
+}
+
+/// To write out a number that every setup would give the body anyway is no change.
+fn leave_out_defaults(body: &mut Body, rules: &[Option<Bodies>]) {
+    let leave_out = |value: &mut Option<f64>, default: fn(&Bodies) -> f64| {
+        let is_default = |own: &mut f64| {
+            rules.iter().all(|it| it.as_ref().is_some_and(|it| whole(default(it)) == whole(*own)))
+        };
+        value.take_if(is_default);
+    };
+    leave_out(&mut body.linear_damping, |rules| rules.linear_damping);
+    leave_out(&mut body.angular_damping, |rules| rules.angular_damping);
+    for collider in &mut body.colliders {
+        leave_out(&mut collider.friction, |rules| rules.friction);
+        leave_out(&mut collider.restitution, |rules| rules.restitution);
+        leave_out(&mut collider.rolling_friction, |rules| rules.rolling_friction);
+        leave_out(&mut collider.spinning_friction, |rules| rules.spinning_friction);
+    }
+}
+
+fn whole(number: f64) -> i64 {
+    (number * PRECISION).round() as i64
 }
 
 /// A fixed collider of the default material adds nothing, and nor does any one's shape or place.
-fn materials(fixed: &[Body]) -> u64 {
+fn materials(fixed: &[&Body]) -> u64 {
     let plain = Collider::new(Shape::Ball(1.0));
     let material = |collider: &Collider| {
         let mut material = *collider;
@@ -84,9 +111,7 @@ fn hash(value: &Value) -> u64 {
     match value {
         Value::Null => 0,
         Value::Bool(flag) => mix(1, u64::from(*flag)),
-        Value::Number(number) => {
-            mix(2, (number.as_f64().unwrap_or(0.0) * PRECISION).round() as i64 as u64)
-        }
+        Value::Number(number) => mix(2, whole(number.as_f64().unwrap_or(0.0)) as u64),
         Value::String(text) => hash_text(text),
         Value::Array(list) if list.iter().all(Value::is_object) => {
             list.iter().map(|table| mix(3, hash(table))).fold(0, u64::wrapping_add)

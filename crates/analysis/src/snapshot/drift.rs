@@ -40,6 +40,11 @@ pub(crate) enum Drift {
         scene: String,
         bodies: Vec<String>,
     },
+    /// These fixed bodies have another shape, material or place.
+    FixedBodies {
+        scene: String,
+        bodies: Vec<String>,
+    },
     FixedMaterials {
         scene: String,
     },

@@ -123,10 +123,12 @@ impl Format2 {
     }
 
     pub(super) fn holds_less_than(&self, now: &Self) -> bool {
-        self.setup.iter().zip(&now.setup).any(|(before, after)| {
-            before.runs.len() < after.runs.len()
-                || after.rules.keys().any(|parameter| !before.rules.contains_key(parameter))
-        })
+        let fixed = |file: &Self| file.scene.iter().map(|it| it.fixed_bodies.len()).sum::<usize>();
+        fixed(self) < fixed(now)
+            || self.setup.iter().zip(&now.setup).any(|(before, after)| {
+                before.runs.len() < after.runs.len()
+                    || after.rules.keys().any(|parameter| !before.rules.contains_key(parameter))
+            })
     }
 
     /// What it has in common with format 1.

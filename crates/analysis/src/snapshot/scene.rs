@@ -1,8 +1,10 @@
-//! A scene as a snapshot holds it: a line for each body that can move.
+//! A scene as a snapshot holds it: a line for each body.
 
 use serde::{Deserialize, Serialize};
+use substep_model::{Body, BodyKind};
 
 use super::drift::Chaos;
+use super::fixed::FixedBody;
 use super::marks::{Motion, window_end};
 use super::run::rounded;
 use super::{build, stability};
@@ -16,6 +18,8 @@ pub(super) struct HeldScene {
     /// A hash of the fixed colliders' materials.
     pub(super) fixed: String,
     pub(super) bodies: Vec<HeldBody>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) fixed_bodies: Vec<FixedBody>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,11 +40,13 @@ pub(super) struct HeldBody {
 impl HeldScene {
     /// The scene of `cases`, which have their names beside them; `None` where they have no scene.
     pub(super) fn of(cases: &[(String, &Case)]) -> Option<Self> {
-        let sorted = &cases.first()?.1.simulations.first()?.sorted;
-        let mut builds = build::of(&sorted.scene);
+        let simulations = &cases.first()?.1.simulations;
+        let sorted = &simulations.first()?.sorted;
+        let rules: Vec<_> = simulations.iter().map(|it| it.timeline.start.bodies).collect();
+        let mut builds = build::of(&sorted.scene, &rules);
         let body = |&body: &usize| {
             let name = sorted.scene.bodies[body].name.clone();
-            let build = builds.moving.remove(&name).unwrap_or_default();
+            let build = builds.bodies.remove(&name).unwrap_or_default();
             HeldBody { name, build, end: None, chaotic_after: None, motion: Vec::new() }
         };
         let mut bodies: Vec<HeldBody> = sorted.moving.iter().map(body).collect();
@@ -55,11 +61,20 @@ impl HeldScene {
             }
         }
         bodies.sort_by(|a, b| a.name.cmp(&b.name));
+
+        let is_scenery = |body: &&Body| body.kind == BodyKind::Fixed && !body.colliders.is_empty();
+        let held = |body: &Body| {
+            FixedBody::new(body, builds.bodies.remove(&body.name).unwrap_or_default())
+        };
+        let mut fixed_bodies: Vec<_> =
+            sorted.scene.bodies.iter().filter(is_scenery).map(held).collect();
+        fixed_bodies.sort_by(|a, b| a.name.cmp(&b.name));
         Some(Self {
             name: sorted.scene.name.clone(),
             cases: cases.iter().map(|(name, _)| name.clone()).collect(),
             fixed: builds.fixed,
             bodies,
+            fixed_bodies,
         })
     }
 

@@ -45,7 +45,11 @@ pub(crate) fn drift(drift: &Drift) -> String {
             format!("{case}, {setup}: {}", drifts.iter().map(steps).collect::<Vec<_>>().join("; "))
         }
         Drift::Rebuilt { scene, bodies } => format!(
-            "{scene}: the mass, shape, material, damping, script or joints of {} changed",
+            "{scene}: the mass, shape, material, groups, damping, script or joints of {} changed",
+            quoted(bodies)
+        ),
+        Drift::FixedBodies { scene, bodies } => format!(
+            "{scene}: among the fixed bodies, the shape, place, material or groups of {} changed",
             quoted(bodies)
         ),
         Drift::FixedMaterials { scene } => {

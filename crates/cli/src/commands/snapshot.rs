@@ -72,8 +72,8 @@ pub(super) fn check(path: &Path, report: &Report, update: bool) -> Result<Checke
     let mut notes = Vec::new();
     if holds_less && !update {
         notes.push(
-            "The snapshot is from an older release, and was compared on what it holds. `--update` \
-             would hold more."
+            "The snapshot lacks a newer rule, case or fixed body, and was compared on what it holds. \
+             `--update` would hold more."
                 .into(),
         );
     }

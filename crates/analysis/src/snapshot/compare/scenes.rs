@@ -73,9 +73,7 @@ impl<'a> Scenes<'a> {
         if !bodies.is_empty() {
             drifts.push(Drift::Rebuilt { scene: scene(), bodies });
         }
-        if self.both[0].fixed != self.both[1].fixed {
-            drifts.push(Drift::FixedMaterials { scene: scene() });
-        }
+        drifts.extend(self.fixed_drifts());
         let mut moved: Vec<_> =
             pairs().filter_map(|(old, new)| Some((self.first_miss(old, new)?, old, new))).collect();
         moved.sort_by_key(|(miss, ..)| *miss);
@@ -91,6 +89,26 @@ impl<'a> Scenes<'a> {
                 ends: self.other_ends(old, new).filter(|_| *run == 0),
                 others: others.iter().map(|(.., new)| new.name.clone()).collect(),
             }));
+        }
+        drifts
+    }
+
+    /// A new fixed body is no change, unless it has a material or a moving body meets it.
+    fn fixed_drifts(&self) -> Vec<Drift> {
+        let [old, new] = self.both.map(|scene| &scene.fixed_bodies);
+        let scene = || self.both[1].name.clone();
+        let names = [old, new].map(|all| all.iter().map(|it| it.name.as_str()).collect::<Vec<_>>());
+        let pairing = pair(&names[0], &names[1], |a, b| old[a].is_like(&new[b]));
+
+        let mut drifts = pairing.leftovers(Item::Body(scene()), [&names[0], &names[1]]);
+        drifts.retain(|drift| !matches!(drift, Drift::New(..)));
+        let changed = pairing.pairs.iter().filter(|&&(a, b)| !old[a].is_like(&new[b]));
+        let bodies: Vec<String> = changed.map(|&(_, b)| new[b].name.clone()).collect();
+        if !bodies.is_empty() {
+            drifts.push(Drift::FixedBodies { scene: scene(), bodies });
+        }
+        if drifts.is_empty() && self.both[0].fixed != self.both[1].fixed {
+            drifts.push(Drift::FixedMaterials { scene: scene() });
         }
         drifts
     }
