@@ -96,6 +96,11 @@ fn the_rules_that_need_options_or_other_engines() {
         ("uneven-frames", "cocos,frameRate=45 --display 60", "cocos --display 90 --interpolates"),
         ("no-steps", "cocos,maxSubSteps=0", "cocos --trace pause"),
         ("no-steps", "unity,timeScale=0", "unity,timeScale=0.01"),
+        (
+            "boundary-jitter",
+            "galacean,timeScale=2 --display 60",
+            "galacean,timeScale=20 --display 60",
+        ),
         ("rate-beat", "galacean --display 165", "galacean --display 240"),
         ("dead-setting", "galacean,targetFrameRate=30", "galacean,targetFrameRate=30,vSyncCount=0"),
         ("wrong-unit", "unity,fixedDeltaTime=50", "unity,fixedDeltaTime=0.001"),

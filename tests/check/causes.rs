@@ -30,6 +30,8 @@ fn a_setting_that_has_no_part_in_a_hazard_is_not_blamed() {
     for (arguments, id) in [
         ("cocos,frameRate=120 --trace steady-30", "slow-motion"),
         ("unity,fixedDeltaTime=0.01 --display 120", "rate-beat"),
+        // The default step would only beat there instead.
+        ("unity,fixedDeltaTime=1/60 --display 60", "boundary-jitter"),
         // A cap of 1 would end the beat only by slowing the game.
         ("cocos,maxSubSteps=3 --trace steady-45", "rate-beat"),
     ] {
@@ -86,4 +88,19 @@ fn nothing_judged_is_not_healthy() {
     }
     let folder = Folder::with(&[("blink.json", r#"{"dt": [0.001, 0.001]}"#)]);
     assert!(folder.run("check cocos --trace blink.json").exits(1).contains("no-steps"));
+}
+
+#[test]
+fn what_the_user_has_caused_comes_before_what_the_engine_always_has() {
+    assert_eq!(each(&findings("godot,time_scale=50"), "id"), ["long-steps", "rate-beat"]);
+}
+
+/// One step of 1/60 s in a frame of 1/20 s is a third of the speed.
+#[test]
+fn the_speed_under_a_cap_is_exact() {
+    for (rate, speed) in [(20, "33% speed"), (40, "67% speed"), (50, "83% speed")] {
+        let evidence =
+            finding(&format!("cocos --trace steady-{rate}"), "slow-motion")["evidence"].to_string();
+        assert!(evidence.contains(speed), "{evidence}");
+    }
 }

@@ -185,3 +185,23 @@ fn a_users_own_preset_gets_mends_and_a_choice_can_be_one() {
     assert_eq!(offered(slow, "max_dt"), [json!(1.0 / 30.0)]);
     assert_eq!(offered(slow, "mode"), [json!("Timed")]);
 }
+
+#[test]
+fn no_mend_for_a_burst_slows_every_ordinary_frame() {
+    for (setup, clamp) in
+        [("bevy,relative_speed=20", "max_delta"), ("galacean,timeScale=20", "maximumDeltaTime")]
+    {
+        let burst = finding(&format!("{setup} --display 60"), "step-burst");
+        assert_eq!(offered(&burst, clamp), [Json::Null; 0], "{setup}");
+    }
+}
+
+/// A cap of 2 keeps up with these frames, but leaves the long one to be caught up at a race.
+#[test]
+fn a_larger_change_is_offered_where_the_smallest_brings_an_error() {
+    let profile = Profile::builtin("cocos").unwrap();
+    let frames = [vec![0.025; 80], vec![0.07; 4], vec![1.0 / 60.0; 60]].concat();
+    let findings = Check::new(&profile).trace(&Trace::new("frames", frames)).run().unwrap();
+    let mend = replayed(&findings, Hazard::SlowMotion).next().unwrap();
+    assert!(!mend.brings.contains(&Hazard::FastForward), "{mend:?}");
+}

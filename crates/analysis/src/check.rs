@@ -100,7 +100,8 @@ impl<'a> Check<'a> {
         Self { scripts, ..self }
     }
 
-    /// The findings, the most severe first. A healthy setup has none.
+    /// The findings: the most severe first, and among those, what the user's own settings cause. A
+    /// healthy setup has none.
     pub fn run(&self) -> Result<Vec<Finding>, Error> {
         if let Some(cost) = self.survey.game.step_cost.filter(|cost| !(0.0..1e3).contains(cost)) {
             return Err(Error::new(format!(
@@ -117,14 +118,16 @@ impl<'a> Check<'a> {
             observed.extend(scripts::observe(self.profile, self.scripts)?);
         }
         let mut hazards: Vec<Hazard> = observed.iter().map(Observation::hazard).collect();
-        hazards.sort_by_key(|hazard| (Reverse(self.severity(*hazard)), *hazard));
+        hazards.sort();
         hazards.dedup();
         let mut mender = Mender::new(self.profile, &self.survey, &observed);
         let finding = |hazard: Hazard| {
             let all: Vec<_> = observed.iter().filter(|one| one.hazard() == hazard).collect();
             self.finding(&all, &mut mender)
         };
-        Ok(hazards.into_iter().filter_map(finding).collect())
+        let mut findings: Vec<Finding> = hazards.into_iter().filter_map(finding).collect();
+        findings.sort_by_key(|finding| (Reverse(finding.severity), finding.causes.is_empty()));
+        Ok(findings)
     }
 
     /// `all` are the observations of one hazard.
@@ -148,6 +151,7 @@ impl<'a> Check<'a> {
             causes,
             frame: shown.frame,
             seen_on,
+            displays: all.iter().filter_map(|one| one.place.hertz()).collect(),
             mends,
         })
     }

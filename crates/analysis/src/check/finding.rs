@@ -23,6 +23,8 @@ pub struct Finding {
     pub frame: Option<usize>,
     /// The traces or displays that show it.
     pub seen_on: Vec<String>,
+    /// The rates of those displays, in hertz.
+    pub displays: Vec<f64>,
     /// What to do, the best first.
     pub mends: Vec<Mend>,
 }

@@ -78,17 +78,19 @@ impl<'a> Mender<'a> {
     ) -> Option<Cause<'a>> {
         let without = self.outcome(&vec![at_its_default(setting)])?;
         let left: Vec<&Place> = without.places(worst.hazard()).collect();
-        // A hazard that only gives way to an error has not been cured.
-        let has_new_error = |place: &Place| {
+        // A hazard that only gives way to an error, or spells of judder to lasting judder, has not been cured.
+        let is_replaced = |place: &Place| {
             without.hazards.iter().any(|(hazard, at)| {
                 let is_known =
                     self.observed.iter().any(|it| it.hazard() == *hazard && it.place == *at);
-                at == place && hazard.severity() == Severity::Error && !is_known
+                let is_as_bad = hazard.severity() == Severity::Error
+                    || (worst.hazard() == Hazard::BoundaryJitter && hazard.is_judder());
+                at == place && is_as_bad && !is_known
             })
         };
         let places = all.iter().map(|one| one.place.clone());
         let cured: Vec<Place> =
-            places.filter(|it| !left.contains(&it) && !has_new_error(it)).collect();
+            places.filter(|it| !left.contains(&it) && !is_replaced(it)).collect();
         let is_cause = !cured.is_empty() && left.len() < all.len();
         (is_cause || self.held_the_trace_back(&without.profile, worst))
             .then_some(Cause { setting, cured })
@@ -118,7 +120,7 @@ impl<'a> Mender<'a> {
             mends.extend(causes.iter().filter_map(|cause| self.taken_back(cause, hazard)));
         }
         for ladder in ladders(self.profile, worst, all) {
-            let found = ladder.trials.iter().find_map(|trial| self.tried(trial, &ladder, worst));
+            let found = self.least_change(&ladder, worst);
             mends.extend(found.filter(|new| mends.iter().all(|it| it.settings != new.settings)));
         }
         let advice = words::advice(self.profile, all, !causes.is_empty());
@@ -137,6 +139,18 @@ impl<'a> Mender<'a> {
         mends
     }
 
+    /// The first trial that works and brings no error, or else the first that works.
+    fn least_change(&mut self, ladder: &Ladder, worst: &Observation) -> Option<Mend> {
+        let mut first = None;
+        for mend in ladder.trials.iter().filter_map(|trial| self.tried(trial, worst)) {
+            if mend.brings.iter().all(|it| it.severity() != Severity::Error) {
+                return Some(mend);
+            }
+            first.get_or_insert(mend);
+        }
+        first.filter(|_| !ladder.is_switch)
+    }
+
     fn taken_back(&mut self, cause: &Cause, hazard: Hazard) -> Option<Mend> {
         let outcome = self.outcome(&vec![at_its_default(cause.setting)])?;
         let left: Vec<Place> = outcome.places(hazard).cloned().collect();
@@ -149,7 +163,7 @@ impl<'a> Mender<'a> {
         })
     }
 
-    fn tried(&mut self, trial: &Trial, ladder: &Ladder, worst: &Observation) -> Option<Mend> {
+    fn tried(&mut self, trial: &Trial, worst: &Observation) -> Option<Mend> {
         let hazard = worst.hazard();
         let outcome = self.outcome(trial)?;
         let remains = if hazard == Hazard::DeadSetting {
@@ -160,8 +174,8 @@ impl<'a> Mender<'a> {
         let mut brings = self.brought(&outcome);
         // Whatever shows once physics runs at all was there all along.
         brings.retain(|_| !hazard.hides_the_rest());
-        let breaks = ladder.is_switch && brings.iter().any(|it| it.severity() == Severity::Error);
-        if remains || breaks || !self.holds_on_other_frames(&outcome.profile, worst) {
+
+        if remains || !self.holds_on_other_frames(&outcome.profile, worst) {
             return None;
         }
         let settings = Change::between(self.profile, &outcome.profile);

@@ -27,6 +27,15 @@ pub(crate) enum Place {
     Trace(String),
 }
 
+impl Place {
+    pub(crate) fn hertz(&self) -> Option<f64> {
+        match self {
+            Self::Display(hertz) => Some(*hertz),
+            Self::Settings | Self::Trace(_) => None,
+        }
+    }
+}
+
 /// What the frames ask of physics where a hazard is worst. A mend is worked out from it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Load {

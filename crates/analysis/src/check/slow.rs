@@ -29,6 +29,7 @@ pub(super) struct SlowMotion {
     window: VecDeque<Shortfall>,
     real: f64,
     short: f64,
+    stepped: f64,
     /// What held back the latest frame that fell short.
     limit: Option<Limit>,
     worst: Worst,
@@ -39,14 +40,21 @@ struct Shortfall {
     frame: usize,
     dt: f64,
     short: f64,
+    stepped: f64,
 }
 
 impl SlowMotion {
     pub(super) fn see(&mut self, sample: &Sample) {
         let short = sample.lost + sample.newly_overdue;
-        self.window.push_back(Shortfall { frame: sample.frame, dt: sample.dt, short });
+        self.window.push_back(Shortfall {
+            frame: sample.frame,
+            dt: sample.dt,
+            short,
+            stepped: sample.stepped,
+        });
         self.real += sample.dt;
         self.short += short;
+        self.stepped += sample.stepped;
         self.limit = sample.limit.or(self.limit);
         while self.real >= WINDOW_SECONDS && self.window.len() >= WINDOW_FRAMES {
             self.judge(sample);
@@ -63,7 +71,10 @@ impl SlowMotion {
             let share = self.short / wanted;
             let dt = self.real / self.window.len() as f64;
             let load = Load { dt, limit: self.limit, ..latest.load() };
-            let measure = Measure::SlowMotion { pace: 1.0 - share };
+            // A cap holds back whole steps, so there the shortfall can be a step off, and the steps cannot.
+            let is_capped = matches!(self.limit, Some(Limit::Cap { .. }));
+            let pace = if is_capped { self.stepped / wanted } else { 1.0 - share };
+            let measure = Measure::SlowMotion { pace };
             self.worst.add(Observation::from_frame(self.window[0].frame, share, load, measure));
         }
     }
@@ -72,6 +83,7 @@ impl SlowMotion {
         if let Some(oldest) = self.window.pop_front() {
             self.real -= oldest.dt;
             self.short -= oldest.short;
+            self.stepped -= oldest.stepped;
         }
     }
 
@@ -79,6 +91,7 @@ impl SlowMotion {
         self.window.clear();
         self.real = 0.0;
         self.short = 0.0;
+        self.stepped = 0.0;
     }
 
     pub(super) fn finish(self) -> Option<Observation> {

@@ -85,7 +85,10 @@ fn steady_frames(window: &VecDeque<Sample>) -> Option<(Vec<&Sample>, f64)> {
 
 fn jitter(frames: &[&Sample], load: Load) -> Option<Observation> {
     let usual = load.asked().round() as u32;
-    if usual == 0 || (load.asked() - f64::from(usual)).abs() > NEAR_WHOLE {
+    if usual == 0
+        || f64::from(usual) >= FINE_RATIO
+        || (load.asked() - f64::from(usual)).abs() > NEAR_WHOLE
+    {
         return None;
     }
     let fewer = frames.iter().filter(|sample| sample.steps < usual).count();

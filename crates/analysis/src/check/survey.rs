@@ -91,10 +91,7 @@ impl Survey<'_> {
 
 /// Also turns a measured frame rate into the display's own, or a common one, where it is that.
 fn at_place(mut observation: Observation, place: &Place, profile: &Profile) -> Observation {
-    let own_rate = match place {
-        Place::Display(hertz) => Some(profile.rules().frame.frames_per_second(*hertz)),
-        Place::Settings | Place::Trace(_) => None,
-    };
+    let own_rate = place.hertz().map(|hertz| profile.rules().frame.frames_per_second(hertz));
     let is_near = |rate: &f64| (rate * observation.load.dt - 1.0).abs() <= RATE_PRECISION;
     if let Some(rate) = own_rate.into_iter().chain(COMMON_DISPLAYS).find(is_near) {
         observation.load.dt = 1.0 / rate;

@@ -2,7 +2,7 @@
 
 use substep_compat::{Profile, Setting, Value};
 
-use super::observation::{Load, Measure, Observation, Place};
+use super::observation::{Load, Measure, Observation};
 use super::settings::SANE_STEPS;
 use super::survey::FASTEST_DISPLAY;
 use crate::change::stopped::stopping;
@@ -31,7 +31,7 @@ const USUAL_LONGEST_STEP: f64 = 1.0 / 30.0;
 /// Settings to change together.
 pub(super) type Trial = Vec<(String, Value)>;
 
-/// Trials from the smallest change to the largest. The first that works is offered.
+/// Trials from the smallest change to the largest, of which one is offered.
 pub(super) struct Ladder {
     pub(super) trials: Vec<Trial>,
     /// It changes the whole way of stepping, which is no mend if that brings an error.
@@ -53,6 +53,10 @@ pub(super) fn ladders(profile: &Profile, worst: &Observation, all: &[&Observatio
         Measure::SlowMotion { .. } => (vec![trials.room()], trials.switches(&["filter", "count"])),
         Measure::GrowingBacklog { .. } | Measure::FastForward { .. } | Measure::LostTime { .. } => {
             (vec![trials.room()], Vec::new())
+        }
+        // Under a high time scale every ordinary frame is a burst, and a limit would slow them all.
+        Measure::StepBurst { .. } if CALM_FRAME / load.speed < USUAL_LONGEST_STEP => {
+            (Vec::new(), Vec::new())
         }
         Measure::StepBurst { .. } => {
             let limit = trials.limit(CALM_FRAME / load.speed.max(1.0));
@@ -169,11 +173,7 @@ impl Trials<'_> {
 
     /// A frame on every refresh. For one display, the step can match it too.
     fn every_refresh(&self, all: &[&Observation]) -> Ladder {
-        let hertz = |one: &&Observation| match one.place {
-            Place::Display(hertz) => Some(hertz),
-            Place::Settings | Place::Trace(_) => None,
-        };
-        let rate = all.iter().filter_map(hertz).fold(0.0, f64::max);
+        let rate = all.iter().filter_map(|one| one.place.hertz()).fold(0.0, f64::max);
         let limit = self.number("pacer_rate", rate.ceil());
         let matched = limit.clone().zip(self.time("step", 1.0 / rate)).filter(|_| all.len() == 1);
         let matched = matched.map_or(Vec::new(), |(limit, step)| vec![limit, step]);

@@ -32,7 +32,7 @@ pub(crate) fn symptom(hazard: Hazard) -> &'static str {
         Hazard::ChoppySlowMotion => "Slow motion moves in visible jerks.",
         Hazard::PauseKick => "A body shoots off when the pause ends.",
         Hazard::LostTime => "Physics ends up behind timers, music or a server.",
-        Hazard::DeadSetting => "Nothing: the changed setting has no effect.",
+        Hazard::DeadSetting => "The same game as without the change.",
         Hazard::NoSteps => "Nothing moves, unless the game's own code steps physics.",
         Hazard::LongSteps => "Fast bodies pass through walls, and joints and stacks shake.",
         Hazard::VariableStep => "Jumps, bounces and stacks come out differently on each device.",
@@ -84,9 +84,7 @@ fn measured(profile: &Profile, observation: &Observation) -> String {
             format!("the trace's usual frame is {} s long", figure(*usual))
         }
         Measure::SlowMotion { pace } => {
-            // A one-second window is right to about a step, so finer figures would be noise.
-            let pace = ((pace * 20.0).round() / 20.0).max(0.0);
-            format!("{at_rate} physics runs at {}", speed(pace))
+            format!("{at_rate} physics runs at {}", speed(pace.max(0.0)))
         }
         Measure::FastForward { pace, paid } => {
             format!("physics races at {} to clear a backlog of {}", speed(*pace), duration(*paid))

@@ -140,15 +140,15 @@ impl Args {
 fn document(Report { setup, findings, scripts, caveats, .. }: &Report) -> Document {
     let mut document = Document::default();
     for Judged { finding, fails } in findings {
-        let Finding { id, severity, symptom, evidence, frame, seen_on, mends, .. } = finding;
+        let Finding { id, severity, symptom, evidence, frame, displays, mends, .. } = finding;
         let ruling = match (*fails, *severity == Severity::Error) {
             (true, false) => " (denied)",
             (false, true) => " (allowed)",
             _ => "",
         };
         let first = frame.map_or(String::new(), |frame| format!(" It starts at frame {frame}."));
-        let places: Vec<_> = seen_on.iter().map(|it| it.trim_end_matches(" display")).collect();
-        let places = (places.len() > 1).then(|| format!("Seen at {}.", list(&places)));
+        let rates: Vec<_> = displays.iter().map(f64::to_string).collect();
+        let places = (rates.len() > 1).then(|| format!("Seen at {} Hz.", list(&rates)));
         let facts = [format!("{evidence}{first}"), format!("The player sees: {symptom}")];
         document.heading(format!("{severity}: {id}{ruling}"));
         document.list(facts.into_iter().chain(places).chain(mends.iter().map(mend)));
