@@ -64,6 +64,8 @@ fn the_frame_limit_is_carried_over() {
         ("unity,targetFrameRate=45 --to godot", json!({ "max_fps": 45 })),
         ("godot,max_fps=30 --to cocos", json!({ "frameRate": 30 })),
         ("unity --to godot", json!({ "max_fps": null })),
+        // That would slow the whole game below 60 fps.
+        ("cocos --to unreal", json!({ "bUseFixedFrameRate": null })),
     ] {
         let settings = ported(arguments)["settings"].take();
         for (name, value) in expected.as_object().unwrap() {

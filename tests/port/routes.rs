@@ -64,3 +64,21 @@ fn with_a_scene_the_routes_command_writes_the_level() {
 fn plain_rapier_has_no_preset_file() {
     assert!(substep("port cocos --to rapier -o out.toml").refusal().contains("substep import"));
 }
+
+#[test]
+fn a_2d_game_is_not_sent_to_an_export_that_refuses_it() {
+    let route = ported("cocos-2d --to galacean --scene fall")["route"].take();
+    assert_eq!(lines(&route["commands"]), "");
+    assert!(lines(&route["script"]).contains("applyPreset("));
+}
+
+#[test]
+fn the_drivers_lines_read_the_scene_from_where_it_is() {
+    let folder = Folder::new();
+    folder.copy("examples/cocos-marbles");
+    let port =
+        folder.run("port examples/cocos-marbles --to rapier --scene main --format json").json();
+    let script = lines(&port["route"]["script"]);
+    let (_, rest) = script.split_once("scene::read(\"").expect(&script);
+    assert!(folder.path(rest.split('"').next().unwrap()).is_file(), "{script}");
+}

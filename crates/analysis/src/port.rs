@@ -43,6 +43,7 @@ pub struct Porter<'a> {
     source: &'a Setup,
     target: &'a Setup,
     scene: Option<&'a Scene>,
+    scene_file: Option<&'a str>,
     scripts: &'a [ScriptFinding],
 }
 
@@ -64,7 +65,7 @@ pub fn port(source: &Setup, target: &Setup) -> Result<Port, Error> {
 impl<'a> Porter<'a> {
     /// From the old engine, `source`, to the new one.
     pub fn new(source: &'a Setup, target: &'a Setup) -> Self {
-        Self { source, target, scene: None, scripts: &[] }
+        Self { source, target, scene: None, scene_file: None, scripts: &[] }
     }
 
     /// Plain rapier3d as a target, stepped once a frame. It is no engine, and so has no built-in
@@ -77,6 +78,11 @@ impl<'a> Porter<'a> {
     /// Converts each of these bodies, and lists what the target lacks for them.
     pub fn scene(self, scene: &'a Scene) -> Self {
         Self { scene: Some(scene), ..self }
+    }
+
+    /// The path from which the route's lines read that scene.
+    pub fn scene_file(self, path: &'a str) -> Self {
+        Self { scene_file: Some(path), ..self }
     }
 
     /// Tells which lines of the game's scripts would not play the same.
@@ -126,7 +132,9 @@ impl<'a> Porter<'a> {
         Ok(Port {
             from: names.from.into(),
             to: names.to.into(),
-            route: route.map(|host| words::route::describe(host, game, self.scene, names.from)),
+            route: route.map(|host| {
+                words::route::describe(host, game, self.scene, self.scene_file, names.from)
+            }),
             script: settings.iter().filter_map(|change| change.script.clone()).collect(),
             body_script: bodies::script(&source, &profile),
             settings,

@@ -31,8 +31,10 @@ pub(super) fn carry(source: &Profile, target: Profile) -> Profile {
         [setting.default.clone()].into_iter().chain(numbers).chain(alternatives(setting)).collect()
     };
     let mut candidates = combinations(&target, &limits, values);
-    // In Cocos 2.4 the frame rate can be the step's length too, and that was carried over already.
-    candidates.retain(|it| it.config().step == target.config().step);
+    // A limit must leave the clock alone. In Cocos 2.4 it can be the step's length too, and
+    // Unreal's fixed frame rate slows the whole game on a device that cannot keep it.
+    let clock = |it: &Profile| (it.config().step, it.config().min_delta, it.config().max_delta);
+    candidates.retain(|it| clock(it) == clock(&target));
     candidates.sort_by_key(|it| Change::between(&target, it).len());
     let mut best = target.clone();
     for candidate in candidates {

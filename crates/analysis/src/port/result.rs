@@ -58,6 +58,9 @@ pub struct Route {
     pub commands: Vec<String>,
     /// The lines for the game.
     pub script: Vec<String>,
+    /// Those lines load `level.json`, which `substep export` writes.
+    #[serde(skip)]
+    pub loads_a_level: bool,
 }
 
 /// A library that runs one engine's rules in another.
@@ -69,6 +72,13 @@ pub enum RouteKind {
     Adapter,
     /// `substep-rapier`.
     Driver,
+}
+
+impl RouteKind {
+    /// The web engines' physics is 3D, so the adapter gives a 2D game its steps alone.
+    pub(crate) fn runs_the_bodies_of(self, game: &Profile) -> bool {
+        game.rules().bodies.is_some_and(|bodies| self == Self::Driver || !bodies.planar)
+    }
 }
 
 /// What still differs on one trace.

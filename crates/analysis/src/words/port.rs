@@ -71,7 +71,7 @@ pub(crate) fn note(note: &Note, ported: &Profile, Names { from, to }: Names<'_>)
         }
         Note::OtherFrameRate { hertz, old, new } => format!(
             "On a {hertz} Hz display {from} runs {} frames a second and {to} {}, and no setting \
-             mends that. Whatever scripts do once a frame happens {} times as often.",
+             mends that alone. Whatever scripts do once a frame happens {} times as often.",
             figure(*old),
             figure(*new),
             figure(new / old)

@@ -117,7 +117,7 @@ fn compare(args: &Args) -> Result<Report, Error> {
     let traces: Vec<_> =
         args.trace.iter().map(|name| args.capture.load(name)).collect::<Result<_, _>>()?;
     let scenes = scene::load_all(&args.scene, &project_folders(&args.setups))?;
-    let mut diff = Diff::new(&setups).scenes(&scenes);
+    let mut diff = Diff::new(&setups).scenes(scenes.iter().map(|loaded| &loaded.scene));
     if !traces.is_empty() {
         warn_of_unused_displays(&args.display);
         diff = traces.iter().fold(diff, Diff::trace);

@@ -60,7 +60,8 @@ struct Level<'a> {
 pub(super) fn run(args: &Args) -> Result<(), Error> {
     let setup = args.options.setup(&args.setup)?;
     let profile = &setup.profile;
-    let scene = scene::load_one(&args.scene, &project_folders(std::slice::from_ref(&args.setup)))?;
+    let scene =
+        scene::load_one(&args.scene, &project_folders(std::slice::from_ref(&args.setup)))?.scene;
     if scene.planar || profile.rules().bodies.is_none_or(|bodies| bodies.planar) {
         return Err(Error::new("a level needs a 3D scene, and a preset with rules for 3D bodies")
             .in_file(&setup.name)

@@ -4,7 +4,7 @@ mod document;
 
 use std::path::{Component, Path, PathBuf};
 
-use substep_analysis::{Port, Porter, RouteKind, Setup};
+use substep_analysis::{Port, Porter, Setup};
 use substep_compat::{Error, Origin, Profile};
 use substep_import::project::{preset_file, preset_file_extending};
 
@@ -52,10 +52,14 @@ pub(super) fn run(args: &Args) -> Result<(), Error> {
     let scene = args.scene.as_deref().map(|name| scene::load_one(name, &projects)).transpose()?;
     let scripts = source.project.as_ref().map_or(&[][..], |project| &project.findings);
     terminal::stage("searching the settings");
-    let porter = Porter::new(&source.setup, &target).scripts(scripts);
-    let mut port = scene.iter().fold(porter, Porter::scene).run()?;
+    let mut porter = Porter::new(&source.setup, &target).scripts(scripts);
+    if let Some(loaded) = &scene {
+        let file = loaded.path.as_deref().and_then(Path::to_str);
+        porter = file.into_iter().fold(porter.scene(&loaded.scene), Porter::scene_file);
+    }
+    let mut port = porter.run()?;
     if let Some((route, scene)) = port.route.as_mut().zip(args.scene.as_deref())
-        && route.kind == RouteKind::Adapter
+        && route.loads_a_level
     {
         route.commands.push(export_command(args, &source.setup, scene));
     }

@@ -46,7 +46,9 @@ pub(super) fn run(args: &Args) -> Result<(), Error> {
     let scene = args.scene.as_deref().map(|name| scene::load_one(name, &project)).transpose()?;
     terminal::stage("replaying");
     let mut totals = text::Totals::default();
-    let run = Run::new(&setup.profile, trace, scene.as_ref(), |frame| totals.add(frame))?;
+    let run = Run::new(&setup.profile, trace, scene.as_ref().map(|it| &it.scene), |frame| {
+        totals.add(frame)
+    })?;
     run.notes.iter().for_each(|note| terminal::warn(note));
     output::stream(|out| {
         if args.format == "json" {

@@ -1,6 +1,6 @@
 //! A SCENE: a file, a built-in name, a folder, or a scene's name within a project.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use substep_base::{ErrorKind, unknown};
@@ -12,13 +12,20 @@ use super::looks_like_a_path;
 use crate::terminal;
 
 /// A scene, and the file that it is from.
-struct Loaded {
-    scene: Scene,
-    path: Option<PathBuf>,
+pub(crate) struct Loaded {
+    pub(crate) scene: Scene,
+    /// As the user would type it; `None` for a built-in scene.
+    pub(crate) path: Option<PathBuf>,
+}
+
+impl Loaded {
+    fn whole_path(&self) -> Option<PathBuf> {
+        self.path.as_ref().map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()))
+    }
 }
 
 /// For a command that takes one scene. A name is looked for in the folders `projects`.
-pub(crate) fn load_one(name: &str, projects: &[&Path]) -> Result<Scene, Error> {
+pub(crate) fn load_one(name: &str, projects: &[&Path]) -> Result<Loaded, Error> {
     let mut scenes = load_all(&[name.to_owned()], projects)?;
     if let [first, _, ..] = &scenes[..] {
         return Err(Error::new(format!(
@@ -26,18 +33,18 @@ pub(crate) fn load_one(name: &str, projects: &[&Path]) -> Result<Scene, Error> {
             scenes.len()
         ))
         .in_file(name)
-        .with_help(format!("name one of its files, such as `{}`", first.name)));
+        .with_help(format!("name one of its files, such as `{}`", first.scene.name)));
     }
     Ok(scenes.remove(0))
 }
 
 /// At least one scene for each name. A file is taken once, and no two scenes have the same name.
-pub(crate) fn load_all(names: &[String], projects: &[&Path]) -> Result<Vec<Scene>, Error> {
-    let mut all: Vec<Loaded> = Vec::new();
+pub(crate) fn load_all(names: &[String], projects: &[&Path]) -> Result<Vec<Loaded>, Error> {
+    let mut all = Vec::new();
+    let mut seen = HashSet::new();
     for name in names {
         for new in named(name, projects)? {
-            let is_same = |old: &Loaded| old.path == new.path && old.scene.name == new.scene.name;
-            if !all.iter().any(is_same) {
+            if seen.insert((new.whole_path(), new.scene.name.clone())) {
                 all.push(new);
             }
         }
@@ -48,7 +55,7 @@ pub(crate) fn load_all(names: &[String], projects: &[&Path]) -> Result<Vec<Scene
             terminal::warn(&format!("left out of {}: {what}", scene.name));
         }
     }
-    Ok(all.into_iter().map(|loaded| loaded.scene).collect())
+    Ok(all)
 }
 
 fn named(name: &str, projects: &[&Path]) -> Result<Vec<Loaded>, Error> {
@@ -99,17 +106,18 @@ fn in_folder(folder: &Path) -> Result<Vec<Loaded>, Error> {
 
 fn from_file(path: &Path, read: fn(&Path) -> Result<Scene, Error>) -> Result<Loaded, Error> {
     terminal::stage(&format!("reading {}", path.display()));
-    let scene = read(path)?;
-    Ok(Loaded { scene, path: Some(path.canonicalize().unwrap_or_else(|_| path.to_owned())) })
+    Ok(Loaded { scene: read(path)?, path: Some(path.to_owned()) })
 }
 
 /// Puts folders before the names that several files have, as few as tell them apart.
 fn tell_apart(all: &mut [Loaded]) {
-    let deepest = all.iter().flat_map(|it| &it.path).map(|path| path.iter().count()).max();
+    let paths: Vec<_> = all.iter().map(Loaded::whole_path).collect();
+    let deepest = paths.iter().flatten().map(|path| path.iter().count()).max();
     for folders in 1..deepest.unwrap_or(0) {
         let mut uses: HashMap<String, usize> = HashMap::new();
         all.iter().for_each(|it| *uses.entry(it.scene.name.clone()).or_default() += 1);
-        for Loaded { scene, path } in all.iter_mut().filter(|it| uses[&it.scene.name] > 1) {
+        let scenes = all.iter_mut().map(|loaded| &mut loaded.scene).zip(&paths);
+        for (scene, path) in scenes.filter(|(scene, _)| uses[&scene.name] > 1) {
             if let Some(folder) = path.as_ref().and_then(|path| path.iter().nth_back(folders)) {
                 scene.name = format!("{}/{}", folder.display(), scene.name);
             }

@@ -9,15 +9,25 @@ use crate::port::result::{Route, RouteKind};
 use crate::port::route::{Host, as_builtin};
 
 /// `from` is what sentences call the source, whose profile is `game`.
-pub(crate) fn describe(host: Host, game: &Profile, scene: Option<&Scene>, from: &str) -> Route {
-    let (kind, script) = match host {
-        Host::Galacean => (RouteKind::Adapter, adapter(&GALACEAN, game, scene)),
-        Host::PlayCanvas => (RouteKind::Adapter, adapter(&PLAYCANVAS, game, scene)),
-        Host::Rapier => (RouteKind::Driver, driver(game, scene)),
+pub(crate) fn describe(
+    host: Host,
+    game: &Profile,
+    scene: Option<&Scene>,
+    scene_file: Option<&str>,
+    from: &str,
+) -> Route {
+    let (kind, library) = match host {
+        Host::Galacean | Host::PlayCanvas => (RouteKind::Adapter, "adapter"),
+        Host::Rapier => (RouteKind::Driver, "driver"),
     };
-    let library = if kind == RouteKind::Adapter { "adapter" } else { "driver" };
-    let has_bodies =
-        game.rules().bodies.is_some_and(|bodies| kind == RouteKind::Driver || !bodies.planar);
+    let has_bodies = kind.runs_the_bodies_of(game);
+    let loads_a_level =
+        kind == RouteKind::Adapter && has_bodies && scene.is_some_and(|scene| !scene.planar);
+    let script = match host {
+        Host::Galacean => adapter(&GALACEAN, game, loads_a_level),
+        Host::PlayCanvas => adapter(&PLAYCANVAS, game, loads_a_level),
+        Host::Rapier => driver(game, scene, scene_file),
+    };
     let text = if has_bodies {
         format!(
             "substep's {library} runs the steps, the frame limit and the rules for bodies of \
@@ -29,7 +39,7 @@ pub(crate) fn describe(host: Host, game: &Profile, scene: Option<&Scene>, from: 
              for these bodies, so test how they move in the game."
         )
     };
-    Route { kind, text, commands: Vec::new(), script }
+    Route { kind, text, commands: Vec::new(), script, loads_a_level }
 }
 
 /// The names that an engine's users know from its own examples.
@@ -49,9 +59,9 @@ const GALACEAN: WebEngine = WebEngine {
 const PLAYCANVAS: WebEngine =
     WebEngine { adapter: "substep/playcanvas", package: "playcanvas", module: "pc", world: "app" };
 
-fn adapter(engine: &WebEngine, game: &Profile, scene: Option<&Scene>) -> Vec<String> {
+fn adapter(engine: &WebEngine, game: &Profile, loads_a_level: bool) -> Vec<String> {
     let WebEngine { adapter, package, module, world } = engine;
-    if scene.is_some() {
+    if loads_a_level {
         return vec![
             format!("import * as {module} from \"{package}\";"),
             "import { init } from \"substep\";".into(),
@@ -94,7 +104,7 @@ fn javascript_entry(name: &str, value: &Value) -> String {
     format!("  {key}: {literal},")
 }
 
-fn driver(game: &Profile, scene: Option<&Scene>) -> Vec<String> {
+fn driver(game: &Profile, scene: Option<&Scene>, scene_file: Option<&str>) -> Vec<String> {
     let mut lines = vec!["use substep_rapier::{Driver, Profile};".to_owned()];
     match as_builtin(game) {
         Some((base, settings)) => {
@@ -109,8 +119,10 @@ fn driver(game: &Profile, scene: Option<&Scene>) -> Vec<String> {
     }
     lines.push("let mut driver = Driver::new(&profile, &mut world);".into());
     lines.push("driver.set_paced(true);".into());
-    if let Some(scene) = scene {
-        lines.push(format!("let scene = substep_import::scene::read({:?}.as_ref())?;", scene.name));
+    if let Some(file) = scene_file {
+        lines.push(format!("let scene = substep_import::scene::read({file:?}.as_ref())?;"));
+    }
+    if scene.is_some() {
         lines.push("let bodies = driver.spawn(&scene, &mut world)?;".into());
     }
     lines.push("// On every refresh of the display:".into());
