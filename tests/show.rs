@@ -168,3 +168,14 @@ fn completions_know_the_options_and_their_values() {
         assert!(script.contains("from-scripts") && script.contains("slow-motion"), "{shell}");
     }
 }
+
+/// At double speed, two steps of 1/60 s keep up with a frame of 1/60 s. Godot's steps grow instead.
+#[test]
+fn show_heeds_the_time_scale_in_where_a_cap_binds() {
+    for (setup, rate) in
+        [("galacean-rfc,maxSubSteps=2,timeScale=2", "60"), ("godot,time_scale=2", "7.5")]
+    {
+        let rule = substep(&format!("show {setup} --format json")).json()["rule"].to_string();
+        assert!(rule.contains(&format!("binds below {rate} fps")), "{rule}");
+    }
+}

@@ -119,12 +119,14 @@ fn cap(config: &Config, by: &str) -> Option<String> {
         Overflow::Keep => "stays in the backlog, and is run in later frames",
         _ => "is dropped",
     };
-    let slow = match cap {
-        0 => String::new(),
-        _ => format!(
-            " The cap binds below {} fps.",
-            figure(1.0 / config.step.seconds() / f64::from(cap))
-        ),
+    // A scale that stretches each step asks for no more of them.
+    let stretch =
+        if config.scale_target == ScaleTarget::StepLength { config.time_scale } else { 1.0 };
+    let least_rate = config.speed() / stretch / config.step.seconds() / f64::from(cap);
+    let slow = if least_rate.is_normal() {
+        format!(" The cap binds below {} fps.", figure(least_rate))
+    } else {
+        String::new()
     };
     config.count.has_backlog().then(|| format!("{most} Time beyond that {excess}.{slow}"))
 }
