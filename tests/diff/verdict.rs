@@ -162,15 +162,90 @@ fn all_adds_the_tables_to_a_report_that_is_short_without_it() {
 
 #[test]
 fn a_shape_that_one_backend_lacks_comes_first_with_its_setup() {
-    let pill = "[[body]]\nname = 'pill'\nshape = { capsule = [0.5, 0.3] }\nposition = [0, 1, 0]";
+    let pill = "[[body]]\nname = 'pill'\nshape = { capsule = [0.5, 0.3] }\nposition = [0, 1, 0]\nrotation = [0, 0, 0.28, 0.96]";
     let report = with_scene("cocos,backend=cannon galacean", &format!("{FLOOR}{pill}"));
     let [left_out, falls] = [0, 1].map(|line| report["verdict"][line].as_str().unwrap());
     assert!(left_out.contains("in Cocos, a capsule") && left_out.contains("`pill`"), "{left_out}");
     assert!(falls.contains("`pill` falls out of the world in Cocos only"), "{falls}");
+    assert!(
+        report["verdict"][2].as_str().unwrap().contains("`pill` falls "),
+        "{}",
+        report["verdict"]
+    );
 }
 
 #[test]
 fn two_versions_of_an_engine_differ_by_their_version() {
     let report = substep("diff cocos,version=3.2 cocos --trace tab-switch --format json").json();
     assert!(first(&report, "why").contains("none (version 3.2)"), "{}", report["headlines"]);
+}
+
+fn verdict(arguments: &str) -> String {
+    substep(&format!("diff {arguments} --format json")).json()["verdict"].to_string()
+}
+
+#[test]
+fn one_hitch_is_no_lasting_speed() {
+    for old in ["cocos,fixedTimeStep=0.016666", "cocos-2.4"] {
+        let verdict = verdict(&format!("{old} galacean --trace hitch"));
+        assert!(
+            verdict.contains("After a 0.5 s hitch") && !verdict.contains("runs at"),
+            "{verdict}"
+        );
+    }
+}
+
+/// One step a frame is half speed at 30 fps, and 144 / 60 times the speed at 144.
+#[test]
+fn too_slow_and_too_fast_are_two_stories() {
+    let verdict = verdict("cocos-2.4 galacean --trace steady-30 --trace steady-144");
+    assert!(verdict.contains("half speed") && verdict.contains("2.4 times the speed"), "{verdict}");
+}
+
+#[test]
+fn a_rule_that_is_not_felt_is_no_headline_but_is_named() {
+    for (setting, noun) in [("gravity=[0,-10.01,0]", "gravity"), ("allowSleep=false", "sleep")] {
+        let report =
+            substep(&format!("diff cocos cocos,{setting} --trace steady-60 --format json")).json();
+        assert_eq!(report["headlines"], json!([]));
+        assert!(report["verdict"].to_string().contains(&format!("differ in {noun}")), "{setting}");
+    }
+}
+
+#[test]
+fn on_chosen_frames_a_ball_that_rolls_on_comes_before_two_per_cent_of_gravity() {
+    let report = substep("diff cocos galacean --trace steady-30 --format json").json();
+    let texts = each(&report["headlines"], "text");
+    assert!(texts[0].contains("half speed") && texts[1].contains("rolls on"), "{texts:?}");
+}
+
+#[test]
+fn a_scene_whose_bodies_rest_does_not_hide_how_they_would_move() {
+    let resting = format!("{FLOOR}[[body]]\nshape = {{ box = [1, 1, 1] }}\nposition = [0, 1, 0]");
+    let text =
+        Folder::with(&[("a.toml", &resting)]).run("diff cocos galacean --scene a.toml").exits(0);
+    assert!(text.contains("A default ball that is rolled"), "{text}");
+}
+
+#[test]
+fn the_adapter_is_no_mend_for_a_2d_games_bodies() {
+    let report = substep("diff cocos-2d galacean --trace steady-30 --format json").json();
+    let mend = |subject: &str| {
+        let mut headlines = report["headlines"].as_array().unwrap().iter();
+        headlines.find(|it| it["text"].to_string().contains(subject)).unwrap()["mend"].to_string()
+    };
+    assert!(mend("half speed").contains("adapter") && !mend("A default box").contains("adapter"));
+}
+
+#[test]
+fn interpolation_hides_stutter_and_its_loss_is_felt() {
+    assert!(!verdict("cocos playcanvas --trace jitter-60").contains("stutters"));
+    assert!(verdict("playcanvas galacean --display 144").contains("Motion judders in Galacean"));
+    let report =
+        substep("diff godot,physics_interpolation=true godot --display 144 --format json").json();
+    assert!(
+        first(&report, "mend").contains("`physics_interpolation = true`"),
+        "{}",
+        report["headlines"]
+    );
 }

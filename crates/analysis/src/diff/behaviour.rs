@@ -178,7 +178,10 @@ impl Aspect {
 
     /// The aspect in which two runs of a body feel most different, and its weight.
     pub(super) fn strongest(runs: [&Behaviour; 2]) -> Option<(Self, f64)> {
-        let felt = Self::ALL.into_iter().filter_map(|aspect| Some((aspect, aspect.weight(runs)?)));
+        // A body that falls out of the world in one run does not "keep its place" there.
+        let one_falls_out = runs[0].leaves_at.is_some() != runs[1].leaves_at.is_some();
+        let aspects = Self::ALL.into_iter().filter(|it| !one_falls_out || *it == Self::Descent);
+        let felt = aspects.filter_map(|aspect| Some((aspect, aspect.weight(runs)?)));
         felt.rev().max_by(|a, b| a.1.total_cmp(&b.1))
     }
 }

@@ -12,7 +12,7 @@ use crate::rule_value::are_close;
 /// A cause is named if it weighs at least this share of the weightiest.
 const LEADING: f64 = 0.2;
 /// Two values of a parameter closer than this share are one value, written with fewer digits.
-pub(super) const SAME_VALUE: f64 = 1e-4;
+const SAME_VALUE: f64 = 1e-4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Difference {
@@ -56,6 +56,8 @@ pub(crate) enum Effect {
     Sample(Sample, [Behaviour; 2]),
     /// Physics runs on the other side of the scripts: before them in the setup with this index.
     LateScripts(usize),
+    /// Only the first setup draws between its steps, and the other has fixed ones.
+    Judder,
 }
 
 impl Effect {
@@ -69,7 +71,8 @@ impl Effect {
             | Self::Pace(_)
             | Self::Gravity(_)
             | Self::Sample(..)
-            | Self::LateScripts(_) => &[],
+            | Self::LateScripts(_)
+            | Self::Judder => &[],
         }
     }
 }
@@ -113,6 +116,8 @@ pub(crate) enum Mend {
     ConvertBodies,
     /// No setting does it; the old rule itself must run, where one of our libraries can do that.
     Port(Option<RouteKind>),
+    /// Draw between steps in the game's own code, in the way that the preset tells.
+    Interpolate(Option<String>),
     /// The first setup lacks the control, so its game does not use it.
     Needless,
 }
@@ -151,7 +156,7 @@ impl Difference {
 
 /// Whether the two values are one, as 1/60 and 0.0166667 are. Values that are equal at the start
 /// are not: the trace changes them later.
-pub(super) fn is_rounding(change: &ParameterChange) -> bool {
+pub(crate) fn is_rounding(change: &ParameterChange) -> bool {
     let (from, to) = (&change.from.value, &change.to.value);
     from != to && are_close(from, to, SAME_VALUE)
 }

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use substep_compat::{Parameter, Profile, SettingType, Value};
+use substep_compat::{Advice, Parameter, Profile, Section, SettingType, Value};
 
 use super::causes::is_of_pacer;
 use super::difference::Mend;
@@ -42,17 +42,27 @@ pub(super) fn of(
         }
         match with_old_value(parameter, old, &mended) {
             Some(changed) => mended = changed,
-            None => unset.push(parameter.name()),
+            None => unset.push(parameter),
         }
     }
-    let changes = Change::between(new, &mended);
+    let mut changes = Change::between(new, &mended);
     if unset.is_empty() && !changes.is_empty() {
+        // A switch alone, such as `vSyncCount = 0`, does not show the limit that it turns on.
+        if mended.rules().frame.pacer.has_rate() && !new.rules().frame.pacer.has_rate() {
+            let limit = mended.setting_behind("pacer_rate").map(Change::of);
+            changes.extend(limit.filter(|limit| !changes.contains(limit)));
+        }
         Mend::Set(changes)
-    } else if !unset.is_empty() && unset.iter().all(|name| OF_EACH_BODY.contains(name)) {
+    } else if !unset.is_empty() && unset.iter().all(|it| OF_EACH_BODY.contains(&it.name())) {
         Mend::ConvertBodies
+    } else if matches!(unset[..], [only] if only.name() == "interpolation") {
+        Mend::Interpolate(new.advice(Advice::Interpolation).map(String::from))
     } else {
         let find = || Some(port(&old.clone().into(), &new.clone().into()).ok()?.route?.kind);
-        Mend::Port(*route.get_or_init(find))
+        let is_of_bodies = unset.iter().any(|it| it.section() == Section::Bodies);
+        Mend::Port(
+            route.get_or_init(find).filter(|kind| !is_of_bodies || kind.runs_the_bodies_of(old)),
+        )
     }
 }
 

@@ -1,6 +1,6 @@
 //! How one run's steps keep up with real time, and how much two runs differ in that.
 
-use super::report::Outcome;
+use super::report::{Outcome, Series};
 
 /// A frame with this many more steps than usual is a burst.
 const BURST: f64 = 4.0;
@@ -76,9 +76,11 @@ fn speed(run: &Outcome, has_backlog: bool, has_lost: bool) -> Speed {
         let speed = catching_up.simulated / catching_up.real;
         return Speed::CatchesUp { behind: run.peak_backlog, speed };
     }
-    // What happens in over a tenth of a run is its speed; what happens in less is an incident.
-    let growing = run.series.backlog.windows(2).filter(|pair| pair[1] > pair[0] + 1e-9).count();
-    let lasting = (has_backlog && growing * 10 > run.series.backlog.len())
+    // What happens through much of a run is its speed; what happens in less is an incident.
+    let backlog_grows =
+        |part: Part| part.backlog > (OTHER_SPEED * part.real).max(0.999 * run.detail.step);
+    let drifts = |part: Part| (part.simulated - part.real).abs() > OTHER_SPEED * part.real / 2.0;
+    let lasting = (has_backlog && lasts(&run.series, backlog_grows))
         || (has_lost && run.detail.frames_that_lose * 10 > run.frames);
     let incidents = if lasting { 0.0 } else { run.backlog + run.dropped };
     let steady = run.simulated_time + incidents;
@@ -86,7 +88,8 @@ fn speed(run: &Outcome, has_backlog: bool, has_lost: bool) -> Speed {
     // A sentence has only the backlog and the loss that are noticed, so the rest must be small.
     let told = f64::from(has_backlog) * run.backlog + f64::from(has_lost) * run.dropped;
     let untold = (run.simulated_time + told - run.real_time).abs();
-    if off > noticed && off > OTHER_SPEED * run.real_time && !run.detail.has_events {
+    let is_off = off > noticed && off > OTHER_SPEED * run.real_time;
+    if is_off && lasts(&run.series, drifts) && !run.detail.has_events {
         Speed::Steady(steady / run.real_time)
     } else if untold > noticed.min(run.real_time / 10.0) {
         Speed::Uneven
@@ -97,11 +100,36 @@ fn speed(run: &Outcome, has_backlog: bool, has_lost: bool) -> Speed {
     }
 }
 
+/// The seconds by which each clock and the backlog grow in a part of a run.
+struct Part {
+    real: f64,
+    simulated: f64,
+    backlog: f64,
+}
+
+/// Whether `holds` for over a quarter of a run's tenths.
+fn lasts(series: &Series, holds: impl Fn(Part) -> bool) -> bool {
+    let buckets = series.real_time.len();
+    let stride = buckets.div_ceil(10).max(1);
+    let part = |start: usize| {
+        let growth =
+            |of: &[f64]| of[buckets.min(start + stride) - 1] - of[..start].last().unwrap_or(&0.0);
+        Part {
+            real: growth(&series.real_time),
+            simulated: growth(&series.simulated_time),
+            backlog: growth(&series.backlog),
+        }
+    };
+    let starts = (0..buckets).step_by(stride);
+    starts.clone().filter(|start| holds(part(*start))).count() * 4 > starts.len()
+}
+
 fn evenness(run: &Outcome) -> Evenness {
     let usual = run.steps as f64 / run.frames as f64;
     if f64::from(run.most_steps) >= usual + BURST {
         Evenness::Burst
-    } else if (usual - 1.0).abs() < 0.05 && uneven_share(run) > STUTTER {
+    } else if (usual - 1.0).abs() < 0.05 && uneven_share(run) > STUTTER && !run.detail.interpolates
+    {
         Evenness::Stutter(run.frames_without_step + run.frames_with_several_steps)
     } else {
         Evenness::Even
@@ -126,6 +154,10 @@ pub(super) fn log_ratio(a: f64, b: f64) -> f64 {
     if a == b { 0.0 } else { (a / b).ln().abs().min(2.0) }
 }
 
+pub(crate) fn only_the_first_lacks_a_control([a, b]: [&Outcome; 2]) -> bool {
+    a.detail.lacking != b.detail.lacking && !a.detail.lacking.is_empty()
+}
+
 /// A way in which two runs feel different.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Symptom {
@@ -148,7 +180,7 @@ pub(crate) enum Symptom {
 /// Half or double speed weighs 0.69. The other weights place each symptom beside that: a jump of a
 /// second or a burst is like 10% of speed, and stutter in half the frames like 15%.
 pub(crate) fn strongest_symptom([a, b]: [&Outcome; 2]) -> Option<(Symptom, f64)> {
-    if a.detail.lacking != b.detail.lacking && !a.detail.lacking.is_empty() {
+    if only_the_first_lacks_a_control([a, b]) {
         // No game relies on a control that its engine lacks.
         return Some((Symptom::Control, 0.01));
     }

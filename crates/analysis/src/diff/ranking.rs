@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use glam::DVec3;
-use substep_compat::{PhysicsOrder, Profile};
+use substep_compat::{Interpolation, PhysicsOrder, Profile};
 
 use super::behaviour::Aspect;
 use super::bodies::Pair;
 use super::causes::is_of_pacer;
-use super::difference::{Difference, Effect, Mend, SAME_VALUE, is_rounding};
+use super::difference::{Difference, Effect, Mend, is_rounding};
 use super::pace::{Symptom, log_ratio, strongest_symptom};
 use super::report::{Case, Cause, Comparison, Report};
 use super::{mend, samples};
@@ -23,11 +23,16 @@ const FALLS_OUT: f64 = 100.0;
 /// A difference keeps this share of its weight where an earlier one has its cause, as one mend
 /// takes both away.
 const REPEATED: f64 = 0.25;
-/// Who chooses the frames asks about those, so a sample body then keeps this share of its weight.
-const UNASKED: f64 = 0.02;
+/// Who chooses the frames asks about those, so a sample body then has at most this share of the
+/// weight of what differs most in them.
+const UNASKED: f64 = 0.9;
+/// Gravities that differ by a smaller share change a jump by less than a player can tell.
+const SAME_GRAVITY: f64 = 0.005;
 /// A factor on what is felt in a case: nearly every player runs at 60 fps, and few watch a game
 /// as they come back to its tab.
-const EXPOSURE: [(&str, f64); 2] = [("steady-60", 2.5), ("tab-switch", 0.5)];
+const EXPOSURE: [(&str, f64); 3] = [("steady-60", 2.5), ("jitter-60", 2.5), ("tab-switch", 0.5)];
+/// Lasting judder weighs as much as stutter in half the frames.
+const JUDDER: f64 = 0.15;
 /// The most ways in which the bodies of a setup's scenes are said to differ.
 const BODY_STORIES: usize = 3;
 
@@ -36,22 +41,15 @@ pub(super) fn differences(report: &Report, explain: bool) -> Vec<Difference> {
     let mut found = doubts(report);
     for setup in 1..report.profiles.len() {
         let profiles = [&report.profiles[0], &report.profiles[setup]];
-        let mut own = of_pace(&report.cases, setup);
+        let mut own = of_pace(report, setup);
         own.extend(of_rules(report, setup));
-        let mut bodies = of_bodies(&report.cases, setup);
+        let bodies = of_bodies(&report.cases, setup);
         if explain {
-            bodies = bodies.into_iter().map(|it| explained(it, &report.cases, profiles)).collect();
-            let unexplained = bodies.iter().any(|difference| difference.causes.is_empty());
-            if report.scene.is_none() || unexplained {
-                let mut samples = samples::differences(profiles, setup);
-                samples.retain(|it| !own.iter().any(|known| it.shares_its_cause_with(known)));
-                if !report.has_default_cases {
-                    samples.iter_mut().for_each(|sample| sample.weight *= UNASKED);
-                }
-                bodies.append(&mut samples);
-            }
+            own.extend(bodies.into_iter().map(|it| explained(it, &report.cases, profiles)));
+            own.extend(of_samples(report, setup, &own));
+        } else {
+            own.extend(bodies);
         }
-        own.append(&mut bodies);
         let route = OnceCell::new();
         for difference in
             own.iter_mut().filter(|it| explain && it.mend.is_none() && !it.causes.is_empty())
@@ -61,6 +59,26 @@ pub(super) fn differences(report: &Report, explain: bool) -> Vec<Difference> {
         found.append(&mut own);
     }
     rank(found)
+}
+
+/// Sample bodies speak where no scene does. Most games' bodies rest until a script pushes them.
+fn of_samples(report: &Report, setup: usize, known: &[Difference]) -> Vec<Difference> {
+    let of_scenes = || known.iter().filter(|it| !it.effect.bodies().is_empty());
+    let is_still = !of_scenes().any(|it| matches!(it.effect, Effect::Bodies { .. }));
+    let is_unexplained = of_scenes().any(|it| it.causes.is_empty());
+    if !(report.scene.is_none() || is_unexplained || (is_still && report.has_default_cases)) {
+        return Vec::new();
+    }
+    let mut samples = samples::differences([&report.profiles[0], &report.profiles[setup]], setup);
+    samples.retain(|sample| {
+        !known.iter().any(|it| it.effect.bodies().is_empty() && sample.shares_its_cause_with(it))
+    });
+    let asked = known.iter().filter(|it| !it.cases.is_empty() && !report.has_default_cases);
+    if let Some(most) = asked.map(|it| it.weight).reduce(f64::max) {
+        let share = (UNASKED * most / samples::LIKELIHOOD).min(1.0);
+        samples.iter_mut().for_each(|sample| sample.weight *= share);
+    }
+    samples
 }
 
 fn rank(mut found: Vec<Difference>) -> Vec<Difference> {
@@ -129,16 +147,15 @@ fn comparison(case: &Case, setup: usize) -> &Comparison {
     &case.comparisons[setup - 1]
 }
 
-fn of_pace(cases: &[Case], setup: usize) -> Vec<Difference> {
+fn of_pace(report: &Report, setup: usize) -> Vec<Difference> {
+    let cases = report.stepped_cases();
     let mut found: Vec<Difference> = Vec::new();
-    // Every scene runs the same frames.
-    for (index, case) in cases.iter().enumerate().filter(|(_, case)| case.scene_index == 0) {
+    for (index, case) in cases.iter().enumerate() {
         let Some(new) = pace_in(case, setup).map(|it| it.in_case(index)) else { continue };
-        let same_story = found.iter_mut().find(|known| {
-            matches!((&known.effect, &new.effect), (Effect::Pace(a), Effect::Pace(b)) if a == b)
-                && known.causes.first() == new.causes.first()
-        });
-        match same_story {
+        if report.has_default_cases && new.mend == Some(Mend::Needless) {
+            continue;
+        }
+        match found.iter_mut().find(|known| tell_one_story([known, &new], cases)) {
             // The earlier cases are the plainer ones, so a later one must be far worse to lead.
             Some(known) if new.weight > 2.0 * known.weight => {
                 let cases = [&new.cases[..], &known.cases].concat();
@@ -149,6 +166,20 @@ fn of_pace(cases: &[Case], setup: usize) -> Vec<Difference> {
         }
     }
     found
+}
+
+/// Whether two differences of pace have one symptom and one cause, and point the same way.
+fn tell_one_story([a, b]: [&Difference; 2], cases: &[Case]) -> bool {
+    let (Effect::Pace(symptom), Effect::Pace(other)) = (&a.effect, &b.effect) else { return false };
+    let is_ahead = |it: &Difference| {
+        let runs = &cases[it.cases[0]].runs;
+        runs[it.setup].simulated_time > runs[0].simulated_time
+    };
+    let have_the_same_causes =
+        a.causes.len() == b.causes.len() && a.causes.iter().all(|it| b.causes.contains(it));
+    symptom == other
+        && (a.causes.first() == b.causes.first() || have_the_same_causes)
+        && (*symptom != Symptom::Speed || is_ahead(a) == is_ahead(b))
 }
 
 fn pace_in(case: &Case, setup: usize) -> Option<Difference> {
@@ -185,7 +216,7 @@ fn of_rules(report: &Report, setup: usize) -> Vec<Difference> {
     let changes = report.other_differences.iter().filter(|change| change.setup == setup);
     let felt = changes.filter_map(|change| {
         let (effect, weight) = match change.parameter {
-            "gravity" if !are_close(&change.from.value, &change.to.value, SAME_VALUE) => {
+            "gravity" if !are_close(&change.from.value, &change.to.value, SAME_GRAVITY) => {
                 let both = [change.from.value.as_vector()?, change.to.value.as_vector()?];
                 let [old, new] = both.map(DVec3::from);
                 let turned = old.normalize_or_zero().distance(new.normalize_or_zero());
@@ -197,11 +228,19 @@ fn of_rules(report: &Report, setup: usize) -> Vec<Difference> {
                 // One frame of delay.
                 (Effect::LateScripts(late), 0.015)
             }
+            "interpolation" if loses_interpolation([0, setup].map(|it| &report.profiles[it])) => {
+                (Effect::Judder, JUDDER)
+            }
             _ => return None,
         };
         Some(Difference { causes: vec![change.clone()], ..Difference::new(effect, setup, weight) })
     });
     felt.collect()
+}
+
+fn loses_interpolation([old, new]: [&Profile; 2]) -> bool {
+    let interpolates = |it: &Profile| it.rules().frame.interpolation != Interpolation::None;
+    interpolates(old) && !interpolates(new) && new.config().count.has_backlog()
 }
 
 /// In each scene, from the first case in which its bodies feel different.

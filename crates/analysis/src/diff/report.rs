@@ -190,6 +190,8 @@ pub(crate) struct Detail {
     pub(crate) catching_up: CatchingUp,
     /// The game pauses, scales or steps by hand during the run.
     pub(crate) has_events: bool,
+    /// The engine draws between steps, which hides how unevenly they fall.
+    pub(crate) interpolates: bool,
     /// One for each body that can move.
     pub(crate) behaviours: Vec<Behaviour>,
     pub(crate) lacking: Vec<String>,

@@ -14,7 +14,7 @@ use crate::traces;
 
 const RATE: f64 = 60.0;
 /// A game may have no such body, so a sample weighs less than a body of its own scene would.
-const LIKELIHOOD: f64 = 0.4;
+pub(super) const LIKELIHOOD: f64 = 0.4;
 
 pub(super) fn differences(profiles: [&Profile; 2], setup: usize) -> Vec<Difference> {
     let [Some(old), Some(new)] = profiles.map(|profile| profile.rules().bodies) else {

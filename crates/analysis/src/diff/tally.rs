@@ -1,6 +1,6 @@
 //! Replays the setups of a case in step with each other, keeping sums instead of frames.
 
-use substep_compat::{Error, Frame};
+use substep_compat::{Error, Frame, Interpolation};
 use substep_core::is_frame_time;
 
 use super::gap::Steps;
@@ -158,6 +158,7 @@ impl<'a> Tally<'a> {
         outcome.detail.step = rules.config.step.seconds();
         outcome.detail.lacking = self.setup.timeline.lacking.clone();
         outcome.detail.has_events = !self.setup.timeline.actions.is_empty();
+        outcome.detail.interpolates = rules.frame.interpolation != Interpolation::None;
         outcome.detail.pattern.truncate(PATTERN_RUNS);
         outcome
     }

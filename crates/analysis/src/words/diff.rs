@@ -8,11 +8,12 @@ use substep_compat::{Evidence, Profile};
 
 use super::names::assignments;
 use super::notes::{body_evidence, lacking};
-use super::{capitalized, count, figure, parameter, some_of};
-use crate::diff::difference::{Difference, Effect, Mend};
-use crate::diff::pace::strongest_symptom;
+use super::{capitalized, count, duration, figure, list, parameter, some_of, uncapitalized};
+use crate::diff::difference::{Difference, Effect, Mend, is_rounding};
+use crate::diff::pace::{only_the_first_lacks_a_control, strongest_symptom};
 use crate::diff::report::{Case, Headline, ParameterChange, Report, Side};
 use crate::port::RouteKind;
+use crate::rule_value::amount;
 use crate::simulate;
 use pace::Glossary;
 
@@ -67,6 +68,11 @@ fn effect(
         }
         Effect::Paths { bodies } => bodies::in_scene(report, cases[0], setup, bodies, None),
         Effect::Sample(sample, runs) => bodies::sample(*sample, runs, labels),
+        Effect::Judder => format!(
+            "Motion judders in {} wherever the frame rate and the step rate do not divide; {} draws \
+             between its steps.",
+            labels[1], labels[0]
+        ),
         Effect::LateScripts(late) => format!(
             "What a script does to a body shows a frame later in {}.",
             report.setups[*late].label
@@ -108,7 +114,15 @@ pub fn cause(change: &ParameterChange, [old, new]: [&str; 2]) -> String {
         |side: &Side| if side.is_setting { format!("`{}`", side.text) } else { side.text.clone() };
     let values = format!("{} in {old}, and {} in {new}", side(&change.from), side(&change.to));
     let noun = parameter::noun(change.parameter);
-    if change.from.value == change.to.value && change.from.is_setting == change.to.is_setting {
+    if change.parameter == "replace_with" {
+        // The setting behind it is a frame rate, which says nothing of long frames by itself.
+        let [before, after] = [&change.from, &change.to].map(|side| match amount(&side.value) {
+            Some(seconds) => format!("counts as {}", duration(seconds)),
+            None => "is cut to that limit".into(),
+        });
+        format!("a frame over the limit on its time {before} in {old}, and {after} in {new}")
+    } else if change.from.value == change.to.value && change.from.is_setting == change.to.is_setting
+    {
         format!("the trace changes {noun} in another way in {old} than in {new}")
     } else if change.from.is_setting && change.from.setting == change.to.setting {
         values
@@ -132,6 +146,10 @@ fn mend(mend: &Mend, [old, new]: [&str; 2]) -> String {
         Mend::Port(None) => {
             format!("{new} has no setting for that; `substep port` gives the closest ones.")
         }
+        Mend::Interpolate(advice) => format!(
+            "in {new}, {}.",
+            advice.as_deref().map_or("interpolate the drawn poses".into(), uncapitalized)
+        ),
         Mend::Needless => format!("none is needed, as a game in {old} cannot use it."),
     }
 }
@@ -166,14 +184,22 @@ pub(crate) fn summary(report: &Report, differences: &[Difference]) -> Vec<String
             .iter()
             .any(|it| matches!(it.effect, Effect::Pace(_)) && it.cases.contains(&index))
     };
-    let (mut same, mut subtle) = (Vec::new(), Vec::new());
+    let (mut same, mut subtle, mut moot) = (Vec::new(), Vec::new(), Vec::new());
+    let is_moot = |case: &Case| {
+        case.runs.iter().any(|run| only_the_first_lacks_a_control([&case.runs[0], run]))
+    };
     for (index, case) in cases() {
         if !case.steps_differ() {
             same.push(case.frames.as_str());
-        } else if !is_told(index) {
+        } else if is_told(index) {
+            continue;
+        } else if is_moot(case) {
+            moot.push(case);
+        } else {
             subtle.push(case.frames.as_str());
         }
     }
+
     let mut lines = Vec::new();
     if same.len() == cases().count() {
         let scope = match same.len() {
@@ -187,6 +213,20 @@ pub(crate) fn summary(report: &Report, differences: &[Difference]) -> Vec<String
     if !subtle.is_empty() {
         lines.push(format!("The steps differ by too little to feel on {}.", some_of(&subtle)));
     }
+    if !moot.is_empty() {
+        let names: Vec<&str> = moot.iter().map(|case| case.frames.as_str()).collect();
+        let lacking = moot.iter().flat_map(|case| &case.runs[0].detail.lacking);
+        let controls: Vec<String> = lacking.map(|name| format!("`{name}`")).collect();
+        lines.push(format!(
+            "Nothing is judged on {}: {} has no such control as {}.",
+            list(&names),
+            labels[0],
+            list(&controls)
+        ));
+    }
+    if differences.is_empty() && report.scene.is_none() {
+        lines.extend(unseen_rules(report));
+    }
     let gaps = || report.cases.iter().flat_map(|case| &case.comparisons).flat_map(|it| &it.bodies);
     if gaps().next().is_some() && differences.iter().all(|it| it.effect.bodies().is_empty()) {
         let part = gaps().any(|gap| gap.parts_at.is_some());
@@ -196,6 +236,21 @@ pub(crate) fn summary(report: &Report, differences: &[Difference]) -> Vec<String
         );
     }
     lines
+}
+
+/// Without this, a report with no headline would read as if the rules were the same.
+fn unseen_rules(report: &Report) -> Option<String> {
+    let mut nouns = Vec::new();
+    for change in report.other_differences.iter().filter(|change| !is_rounding(change)) {
+        let noun = parameter::noun(change.parameter);
+        nouns.extend((!nouns.contains(&noun)).then_some(noun));
+    }
+    (!nouns.is_empty()).then(|| {
+        format!(
+            "The rules differ in {}; `--scene` shows what that does to your bodies.",
+            some_of(&nouns)
+        )
+    })
 }
 
 /// The limits of a comparison.
@@ -210,13 +265,19 @@ pub(crate) fn notes(report: &Report, has_display: bool) -> Vec<String> {
         ));
     }
     for (profile, label) in report.profiles.iter().zip(report.setups.iter().map(|it| &it.label)) {
+        // Setups of one built-in preset share its evidence, which is told once.
+        let label = if profile.base().is_some() { &profile.engine().name } else { label };
         let evidence = profile.engine().evidence;
-        if evidence == Evidence::Documented {
-            notes.push(format!("The stepping of {label} rests on its docs, not on a recording."));
-        } else if evidence == Evidence::Proposed {
-            notes.push(format!("{label} is a proposal: no released engine steps so."));
+        let of_stepping = if evidence == Evidence::Documented {
+            Some(format!("The stepping of {label} rests on its docs, not on a recording."))
+        } else {
+            (evidence == Evidence::Proposed)
+                .then(|| format!("{label} is a proposal: no released engine steps so."))
+        };
+        let of_bodies = report.scene.as_ref().and_then(|_| body_evidence(profile, label));
+        for note in of_stepping.into_iter().chain(of_bodies) {
+            notes.extend((!notes.contains(&note)).then_some(note));
         }
-        notes.extend(report.scene.as_ref().and_then(|_| body_evidence(profile, label)));
     }
     if report.scene.is_some() {
         notes.push(

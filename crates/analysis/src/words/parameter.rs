@@ -111,6 +111,8 @@ const WORDS: &[(&str, &str)] = &[
     ("after-forces", "taken after the step's gravity"),
     ("before-forces", "taken before the step's gravity"),
     ("soft", "a spring"),
+    ("velocity", "by the last step's velocity"),
+    ("blend", "a blend of the last two steps"),
     ("bounding-box", "that of its bounding box"),
     ("first-shapes-box", "that of its first shapes' box"),
     ("world-box", "that of its box in the world"),

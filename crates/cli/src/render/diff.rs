@@ -60,7 +60,9 @@ fn cut(report: &Report, headlines: usize, notes: usize) -> Document {
     let mut document = Document::default();
     document.heading(title(report)).points(report.headlines[..headlines].iter().map(point));
     document.list(report.summary.iter().take(NOTES).cloned());
-    let all_notes = tables::notes(report);
+    // Nobody asked for the events of the default traces, and the summary tells where they matter.
+    let all_notes =
+        if report.has_default_cases() { report.notes.clone() } else { tables::notes(report) };
     let mut rest = Vec::new();
     if headlines < report.headlines.len() {
         rest.push(count(report.headlines.len() - headlines, "lesser difference"));

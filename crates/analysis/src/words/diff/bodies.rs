@@ -6,7 +6,7 @@ use crate::diff::behaviour::{Aspect, Behaviour, Climb, Ending};
 use crate::diff::difference::Sample;
 use crate::diff::report::{BodyGap, Case, Report};
 use crate::verify::measures::Unit;
-use crate::words::{angle, capitalized, distance, duration, list, some_of};
+use crate::words::{angle, capitalized, distance, duration, some_of};
 
 /// The most omissions that the verdict spells out. The notes have all.
 const OMISSIONS: usize = 3;
@@ -175,11 +175,12 @@ fn descent(run: &Behaviour) -> String {
     }
 }
 
-fn strays(gap: &BodyGap, labels: [&str; 2]) -> String {
-    let most = match gap.max_distance > Unit::Metres.least_felt() {
-        true => distance(gap.max_distance),
-        false => angle(gap.max_angle),
+fn strays(gap: &BodyGap, [old, new]: [&str; 2]) -> String {
+    let (deed, most) = if gap.max_distance > Unit::Metres.least_felt() {
+        ("takes another path", distance(gap.max_distance))
+    } else {
+        ("turns otherwise", angle(gap.max_angle))
     };
     let after = duration(gap.parts_at.unwrap_or(0.0));
-    format!("parts in {} after {after}, by up to {most}", list(&labels))
+    format!("{deed} in {new} than in {old} after {after}, by up to {most}")
 }

@@ -117,7 +117,7 @@ fn write_totals(out: &mut dyn Write, run: &Run, totals: &Totals) -> io::Result<(
 fn write_end(out: &mut dyn Write, track: &Track) -> io::Result<()> {
     let Some([x, y, z]) = track.position.last() else { return Ok(()) };
     let (name, way) = (one_line(&track.name), distance(way_of(track)));
-    writeln!(out, "`{name}` ends at {x:.3} {y:.3} {z:.3}, after {way}.")
+    writeln!(out, "`{name}` ends at {x:.3} {y:.3} {z:.3}, and has moved {way}.")
 }
 
 fn furthest_first(run: &Run) -> Vec<&Track> {
