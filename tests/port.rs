@@ -218,3 +218,12 @@ fn on_frames_that_did_not_choose_it_a_port_is_as_good_as_it_says() {
         }
     }
 }
+
+#[test]
+fn a_target_is_said_to_keep_up_only_if_it_does() {
+    for target in ["galacean", "unreal", "bevy"] {
+        let port = between("cocos", target);
+        let (_, speed) = played(&port.profile, unseen_frames(41.0));
+        assert_eq!(port.notes.concat().contains("keeps up"), speed > 0.98, "{target}: {speed}");
+    }
+}

@@ -19,6 +19,8 @@ use crate::check::survey::errors;
 
 /// Steps whose lengths differ by a smaller share move bodies alike.
 const SAME_STEP: f64 = 0.001;
+/// A clamp that is at most this many times the time of a cap's steps binds about where the cap does.
+const SAME_LIMIT: f64 = 1.1;
 /// A hit at this speed, in metres a second, is a drop of a centimetre: too small a bounce to miss.
 const SAME_BOUNCE_THRESHOLD: f64 = 0.45;
 /// Pushes whose strengths differ by a smaller share feel alike.
@@ -126,7 +128,12 @@ fn on_the_cap(source: &Profile, ported: &Profile, searched: &[Change]) -> Option
         (old.overflow != new.overflow).then_some(Note::OtherOverflow { source_keeps })
     } else {
         let below_fps = old.speed() / (f64::from(steps) * old.step.seconds());
-        // A clamp can stand in for a cap that drops its excess.
+        // A clamp can stand in for a cap, but it drops the excess.
+        let clamp_binds_alike =
+            new.max_delta.is_some_and(|it| it.seconds() * below_fps < SAME_LIMIT);
+        if clamp_binds_alike {
+            return source_keeps.then_some(Note::OtherOverflow { source_keeps });
+        }
         (source_keeps || searched.is_empty()).then_some(Note::NoCap { steps, below_fps })
     }
 }
