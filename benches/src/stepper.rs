@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy_time::{Fixed, Real, Time, Virtual};
 use stats_alloc::Region;
-use substep_compat::Profile;
+use substep_compat::{Profile, Stepper};
 
 use crate::{ALLOCATOR, compare, frame_time};
 
@@ -70,6 +70,11 @@ fn bevy(clocks: &mut Bevy, dt: f64) -> (u32, f64) {
     (steps, fixed.overstep_fraction_f64())
 }
 
+fn substep(stepper: &mut Stepper, dt: f64) -> (u32, f64) {
+    let frame = stepper.advance(dt);
+    (frame.steps, frame.alpha)
+}
+
 /// Returns the steps of all frames. Each frame's steps and alpha are used, as a game would.
 #[inline(never)]
 fn play<T>(state: &mut T, frames: &[f64], advance: impl Fn(&mut T, f64) -> (u32, f64)) -> u64 {
@@ -88,10 +93,7 @@ fn row<T>(preset: &str, mut state: T, advance: impl Fn(&mut T, f64) -> (u32, f64
     let (mut our_steps, mut their_steps, mut allocations) = (0, 0, 0);
     let ours = || {
         let region = Region::new(ALLOCATOR);
-        our_steps += play(&mut stepper, &frames, |stepper, dt| {
-            let frame = stepper.advance(dt);
-            (frame.steps, frame.alpha)
-        });
+        our_steps += play(&mut stepper, &frames, substep);
         allocations += region.change().allocations;
     };
     let [ours, theirs, ratio] =
@@ -99,6 +101,19 @@ fn row<T>(preset: &str, mut state: T, advance: impl Fn(&mut T, f64) -> (u32, f64
     assert_eq!(our_steps, their_steps, "{preset} and its yardstick must follow the same rule");
     let [ours, theirs] = [ours, theirs].map(|seconds| seconds * 1e9 / FRAMES as f64);
     println!("{preset:12} {ours:6.1} ns {theirs:7.1} ns {ratio:6.2}x {allocations:12}");
+}
+
+/// For the rules that filter frame times, which nobody would write by hand.
+fn beside_cocos(preset: &str) {
+    let frames: Vec<f64> = (0..FRAMES).map(frame_time).collect();
+    let [mut ours, mut plain] = [preset, "cocos"].map(|it| Profile::builtin(it).unwrap().stepper());
+    let [ours, plain, ratio] = compare(
+        11,
+        || _ = play(&mut ours, &frames, substep),
+        || _ = play(&mut plain, &frames, substep),
+    );
+    let [ours, plain] = [ours, plain].map(|seconds| seconds * 1e9 / FRAMES as f64);
+    println!("{preset:12} {ours:6.1} ns {plain:7.1} ns {ratio:6.2}x");
 }
 
 pub fn run() {
@@ -111,4 +126,6 @@ pub fn run() {
         ByHand { step: step as f32, backlog: 0.0, max_delta: 0.1, time_scale: 1.0, cap: 10 };
     row("playcanvas", single, playcanvas);
     row("bevy", Bevy::default(), bevy);
+    println!("\nadvance        substep      cocos   ratio");
+    ["godot", "steady"].into_iter().for_each(beside_cocos);
 }
