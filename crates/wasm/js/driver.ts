@@ -21,6 +21,8 @@ export interface Host {
   readonly afterScripts: boolean;
   /** Whether a material can choose how it combines with another. */
   readonly choosesCombine: boolean;
+  /** Whether a capsule's contact point can lie beside its nearest one, so that the gap is too wide. */
+  readonly missesCapsuleTips: boolean;
   readonly gravity: EngineVector;
   destroyed(): boolean;
   /** Runs exactly one step, with its callbacks and events. */
@@ -69,7 +71,11 @@ export class Driver implements Physics, Occupant {
     this.endings.push(occupy(world, this), () => this.clock.follow(1, 1));
     this.clock = new Clock(this.stepper, options.pacer !== false);
     if (options.bodies && this.stepper.hasBodyRules) {
-      const inHost = this.stepper.worldIn(this.#hostRules, host.choosesCombine);
+      const inHost = this.stepper.worldIn(
+        this.#hostRules,
+        host.choosesCombine,
+        host.missesCapsuleTips,
+      );
       this.rules = new BodyRules(inHost, host.gravity);
     } else if (options.bodies) {
       console.warn("substep: this preset has no rules for 3D bodies, so it gives stepping only");

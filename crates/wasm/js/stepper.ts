@@ -231,8 +231,8 @@ export class Stepper {
   }
 
   /** @internal This preset's rules for bodies, inside the engine that `host` describes. */
-  worldIn(host: Stepper, choosesCombine: boolean): World {
-    return new World(this.#handle, host.#handle, choosesCombine);
+  worldIn(host: Stepper, choosesCombine: boolean, missesCapsuleTips: boolean): World {
+    return new World(this.#handle, host.#handle, choosesCombine, missesCapsuleTips);
   }
 
   /** @internal Gives `world` the present rules. True if they differ from those that it had. */

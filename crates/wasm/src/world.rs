@@ -39,17 +39,22 @@ pub struct World {
 
 #[wasm_bindgen]
 impl World {
-    /// The rules of `preset`, in the engine that `host` describes. With `chooses_combine`, each of
-    /// its materials can choose how it combines with another.
+    /// The rules of `preset`, in the engine that `host` describes. The two flags tell what no
+    /// preset does, and are explained at `Host`.
     #[wasm_bindgen(constructor)]
-    pub fn new(preset: &Handle, host: &Handle, chooses_combine: bool) -> Result<Self, String> {
+    pub fn new(
+        preset: &Handle,
+        host: &Handle,
+        chooses_combine: bool,
+        misses_capsule_tips: bool,
+    ) -> Result<Self, String> {
         let rules_of = |handle: &Handle| {
             handle.body_rules().copied().ok_or("the preset has no rules for 3D bodies")
         };
         Ok(Self {
             rules: rules_of(preset)?,
             fixed_step: preset.fixed_step(),
-            host: Host { rules: rules_of(host)?, chooses_combine },
+            host: Host { rules: rules_of(host)?, chooses_combine, misses_capsule_tips },
             bodies: Vec::new(),
             free_slots: Vec::new(),
             rows: Vec::new(),
@@ -152,7 +157,7 @@ impl World {
         touches::mark(contacts, &mut self.bodies);
         if self.rules.has_contact_rules() {
             let (pass, slots) = (&mut self.pass, &mut self.moved_slots);
-            touches::add(contacts, &mut self.bodies, &self.rules, pass, slots);
+            touches::add(contacts, &mut self.bodies, &self.rules, &self.host, pass, slots);
             for found in pass.run(&self.rules, step, self.gravity.length()) {
                 self.bodies[slots[found.mover]].correction = Some([found.velocity, found.travel]);
             }

@@ -21,6 +21,7 @@ export function drive(scene: Scene, preset: string | Stepper, options: Options):
     preset: "galacean",
     afterScripts: false,
     choosesCombine: true,
+    missesCapsuleTips: false,
     gravity: physics.gravity,
     destroyed: () => internals.destroyed,
     step(length) {

@@ -41,6 +41,7 @@ export function drive(app: AppBase, preset: string | Stepper, options: Options):
     preset: "playcanvas",
     afterScripts: true,
     choosesCombine: false,
+    missesCapsuleTips: true,
     gravity: system.gravity,
     destroyed: () => !app.root,
     step(length) {

@@ -16,7 +16,10 @@ const SWEEPS: f64 = 10.0;
 
 pub(super) struct Host {
     pub(super) rules: Bodies,
+    /// Each of its materials can choose how it combines with another.
     pub(super) chooses_combine: bool,
+    /// It finds a capsule's contact a little beside the nearest point, and so overstates the gap.
+    pub(super) misses_capsule_tips: bool,
 }
 
 impl Host {

@@ -3,7 +3,8 @@
 use substep_motion::{Bodies, ContactPass, Form, Part, Point, Touch, Vec3};
 
 use super::body::Body;
-use super::description::Shape;
+use super::description::{Kind, Shape};
+use super::host::Host;
 use crate::tables::contact::{FIRST, GAP, IMPULSE, JOINT, NORMAL, POINT, SECOND, SIZE};
 use crate::tables::{index, vector};
 
@@ -11,6 +12,9 @@ pub(super) type Contact = [f64; SIZE];
 
 /// Two normals with this cosine, 2.5 degrees apart, are of one face.
 const SAME_NORMAL: f32 = 0.999;
+/// The most metres by which a host's point lies short of a capsule's tip. More means that we have
+/// taken the wrong one of a body's shapes for it.
+const MOST_SHORTFALL: f32 = 0.02;
 
 /// The slots of a contact's two bodies. The second may be the world.
 pub(super) fn slots(contact: &Contact) -> [Option<usize>; 2] {
@@ -32,6 +36,7 @@ pub(super) fn add(
     contacts: &[Contact],
     bodies: &mut [Body],
     rules: &Bodies,
+    host: &Host,
     pass: &mut ContactPass,
     moved_slots: &mut Vec<usize>,
 ) {
@@ -49,7 +54,7 @@ pub(super) fn add(
             });
             *body.mover.insert(number)
         });
-        if let Some(touch) = touch(points, movers, [&bodies[first], &bodies[second]], rules) {
+        if let Some(touch) = touch(points, movers, [&bodies[first], &bodies[second]], rules, host) {
             for [one, other] in [[first, second], [second, first]] {
                 let other_spin = bodies[other].solved.angular;
                 bodies[one].resist_rolling(&touch, other_spin, rules);
@@ -68,6 +73,7 @@ fn touch(
     movers: [usize; 2],
     bodies: [&Body; 2],
     rules: &Bodies,
+    host: &Host,
 ) -> Option<Touch> {
     let head = &contacts[0];
     let shapes = [shape(head, FIRST, bodies[0])?, shape(head, SECOND, bodies[1])?];
@@ -75,11 +81,19 @@ fn touch(
     let mut points = [Point::default(); Touch::MAX_POINTS];
     for (point, contact) in points.iter_mut().zip(contacts) {
         let (on_second, gap) = (vector(contact, POINT), contact[GAP] as f32);
-        let arms = [
-            arm(bodies[0], shapes[0], on_second - normal * gap, normal),
-            arm(bodies[1], shapes[1], on_second, -normal),
-        ];
-        *point = Point { arms, gap, impulse: (contact[IMPULSE] as f32).max(0.0) };
+        *point = Point { gap, impulse: (contact[IMPULSE] as f32).max(0.0), ..Point::default() };
+        let sides = [(on_second - normal * gap, normal), (on_second, -normal)];
+        for (side, (found, outward)) in sides.into_iter().enumerate() {
+            let (body, shape) = (bodies[side], shapes[side]);
+            point.arms[side] = arm(body, shape, found, outward);
+            let is_capsule = body.own.kind == Kind::Dynamic && shape.part.form == Form::Capsule;
+            if host.misses_capsule_tips && is_capsule {
+                let shortfall = (body.world_center() + point.arms[side] - found).dot(outward);
+                if shortfall.abs() < MOST_SHORTFALL {
+                    point.gap -= shortfall;
+                }
+            }
+        }
     }
     let [a, b] = shapes;
     let frictions = shapes.map(|shape| f64::from(shape.surface.frictions.sliding));

@@ -144,6 +144,21 @@ export function testBodies(Game, current) {
     assertNear(state().position[0], 6 * 0.05, 0.01);
   });
 
+  test("a capsule that is pushed over a wide floor does not stumble", () => {
+    const floor = { ...FLOOR, friction: 0.5 };
+    const upright = { shape: { capsule: [0.7, 0.3] }, lock_rotation: [true, true, true] };
+    const { run, state } = load([
+      floor,
+      { ...BALL, ...upright, position: [0, 1, 0], force: [8, 0, 6] },
+    ]);
+    for (let step = 0; step < 120; step++) {
+      run(1);
+      assertNear(state().position[1], 1, 0.0002);
+    }
+    // Of 10 N, friction takes 0.5 * 0.8 * 10.
+    assertNear(Math.hypot(...state().velocity), (10 - 4) * 2, 0.1);
+  });
+
   test("a body with `ccd` stops at a thin wall that another passes", () => {
     const wall = { name: "wall", type: "fixed", shape: { box: [0.05, 5, 5] }, position: [5, 0, 0] };
     const shot = { ...BALL, shape: { ball: 0.15 }, velocity: [110, 0, 0], gravity: false };
