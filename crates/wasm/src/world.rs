@@ -155,7 +155,7 @@ impl World {
         self.pass.clear();
         self.moved_slots.clear();
         touches::mark(contacts, &mut self.bodies);
-        if self.rules.has_contact_rules() {
+        if self.host.needs_pass(&self.rules) {
             let (pass, slots) = (&mut self.pass, &mut self.moved_slots);
             touches::add(contacts, &mut self.bodies, &self.rules, &self.host, pass, slots);
             for found in pass.run(&self.rules, step, self.gravity.length()) {

@@ -3,7 +3,7 @@
 //! They matter where the contact pass leaves the host alone: to resting, stacked and joined bodies.
 
 use substep_motion::convert::Converter;
-use substep_motion::{Bodies, Combine, Form, FrictionModel, RotationLocks};
+use substep_motion::{Bodies, Combine, Form, FrictionModel, RollingModel, RotationLocks};
 
 use super::body::Body;
 
@@ -23,6 +23,15 @@ pub(super) struct Host {
 }
 
 impl Host {
+    /// Whether contacts must be solved again. No pass comes nearer than the host to rules that are
+    /// its own but for the margin. Its rolling friction does not count, as the adapters turn that off.
+    pub(super) fn needs_pass(&self, rules: &Bodies) -> bool {
+        let mut own = self.rules.contacts;
+        own.contact_margin = rules.contacts.contact_margin;
+        own.rolling_model = RollingModel::None;
+        rules.has_contact_rules() && rules.contacts != own
+    }
+
     /// In the order of `ADOPTED` in `js/rules/layout.ts`.
     pub(super) fn numbers_for(&self, body: &Body, rules: &Bodies) -> Vec<f64> {
         // The steps matter only to damping, which the host does not do.

@@ -138,6 +138,15 @@ export function testBodies(Game, current) {
     });
   }
 
+  test("under unity a stack of three falls asleep where it stands", () => {
+    const game = current();
+    const stack = [0, 1, 2].map((y) => ({ ...BOX, name: `${y}`, position: [0, y + 0.5, 0] }));
+    const { entities } = loadIn(game, { preset: "unity", scene: { body: [FLOOR, ...stack] } });
+    for (let step = 0; step < 100; step++) game.frame(0.0201);
+    assert.ok(game.controls(entities[2]).isAsleep());
+    assertNear(game.stateOf(entities[2]).position[0], 0, 0.02);
+  });
+
   test("a slow platform carries a box for longer than it takes to fall asleep", () => {
     const { run, state } = load([{ ...FLOOR, type: "kinematic", velocity: [0.05, 0, 0] }, BOX]);
     run(360);
