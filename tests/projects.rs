@@ -87,3 +87,10 @@ fn a_game_that_applies_the_cocos_preset_steps_as_cocos_does() {
     };
     assert_eq!(["", "--from-scripts"].map(same), [false, true]);
 }
+
+#[test]
+fn the_warning_that_asks_for_a_version_goes_once_it_is_given() {
+    let folder = Folder::with(&[GODOT_3]);
+    let asks = |setup| folder.run(&format!("show {setup}")).stderr.contains(",version=");
+    assert_eq!(["game", "game,version=3.5"].map(asks), [true, false]);
+}

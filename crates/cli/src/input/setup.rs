@@ -60,6 +60,9 @@ impl SetupOptions {
         } else if path.is_dir() || (path.exists() && is_project_file(path)) {
             let scripts = if self.from_scripts { Scripts::Apply } else { Scripts::Warn };
             let opened = project.insert(Project::open(path, scripts)?);
+            for span in assignments(spec, head.len()) {
+                opened.drop_warnings_answered_by(spec[span].split('=').next().unwrap_or("").trim());
+            }
             warn(opened, head);
             opened.profile.clone()
         } else if path.exists() || looks_like_a_path(head) {
