@@ -79,6 +79,9 @@ pub struct Bodies {
     /// The spin, in radians a second, under which a body may fall asleep. With `None`, spin counts
     /// as the speed of the body's farthest point.
     pub sleep_spin: Option<f64>,
+    /// The speeds of all steps in so many seconds add up before they are held against the limits
+    /// for sleep, as in PhysX. With 0, each step's speed counts by itself.
+    pub sleep_window: f64,
     /// Whether bodies stay in their plane across z, and turn only about z.
     pub planar: bool,
     /// The furthest that a body moves in one step. A faster one is slowed down for good.
@@ -121,6 +124,7 @@ impl Bodies {
         rolling_friction: 0.0,
         spinning_friction: 0.0,
         sleep_spin: None,
+        sleep_window: 0.0,
         planar: false,
         max_move: None,
         continuous: Continuous::Host,

@@ -85,7 +85,8 @@ impl Bodies {
     /// Whether a body is slow enough for the time until it sleeps to run. `radius` is the distance
     /// of its farthest point from its centre of mass.
     #[inline]
-    pub fn is_calm(&self, velocity: &Velocity, radius: f32) -> bool {
+    pub fn is_calm(&self, velocity: &Velocity, radius: f32, step: f32) -> bool {
+        let velocity = *velocity * (self.sleep_window as f32 / step).max(1.0);
         let limit = self.sleep_speed as f32;
         if !self.allow_sleep || velocity.linear.length_squared() >= limit * limit {
             return false;

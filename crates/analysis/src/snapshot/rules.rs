@@ -69,7 +69,7 @@ fn is_switched_off(parameter: &str, rules: &Rules) -> bool {
 
 fn is_switched_off_for_bodies(parameter: &str, bodies: &Bodies) -> bool {
     match parameter {
-        "sleep_speed" | "sleep_time" | "sleep_spin" => !bodies.allow_sleep,
+        "sleep_speed" | "sleep_time" | "sleep_spin" | "sleep_window" => !bodies.allow_sleep,
         "rolling_friction" | "spinning_friction" | "rolling_load_limit" => {
             bodies.contacts.rolling_model == RollingModel::None
         }

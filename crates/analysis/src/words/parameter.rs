@@ -55,6 +55,7 @@ const NOUNS: &[(&str, &str, &str)] = &[
     ("rolling_friction", "the default rolling friction", ""),
     ("spinning_friction", "the default spinning friction", ""),
     ("sleep_spin", "the spin under which a body sleeps", "rad/s"),
+    ("sleep_window", "the time over which speeds add up against sleep", "s"),
     ("planar", "motion in a plane", ""),
     ("max_move", "the limit on a step's move", "m"),
     ("continuous", "continuous collision detection", ""),

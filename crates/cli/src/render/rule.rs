@@ -195,11 +195,13 @@ pub(crate) fn bodies_in_words(profile: &Profile) -> Vec<String> {
         other => format!("`{other}`"),
     };
     let sleep = if bodies.allow_sleep {
-        format!(
-            "sleeps after {} under {} m/s",
-            duration(bodies.sleep_time),
-            figure(bodies.sleep_speed)
-        )
+        let (time, speed) = (duration(bodies.sleep_time), figure(bodies.sleep_speed));
+        if bodies.sleep_window > 0.0 {
+            let window = duration(bodies.sleep_window);
+            format!("sleeps after {time} if its speeds in {window} add up to under {speed} m/s")
+        } else {
+            format!("sleeps after {time} under {speed} m/s")
+        }
     } else {
         "never sleeps".into()
     };

@@ -103,6 +103,7 @@ pub(super) static PARAMETERS: &[Parameter] = &[
     parameter!(bodies.rolling_friction: f64),
     parameter!(bodies.spinning_friction: f64),
     parameter!(bodies.sleep_spin: Option<f64>),
+    parameter!(bodies.sleep_window: f64),
     parameter!(bodies.planar: bool),
     parameter!(bodies.max_move: Option<f64>),
     parameter!(bodies.continuous: Continuous),

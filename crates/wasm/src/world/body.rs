@@ -90,7 +90,7 @@ impl Body {
         }
         let is_pushed = row.force_and_torque() != [Vec3::ZERO; 2];
         let may_rest = self.is_awake && self.own.can_sleep && !is_pushed;
-        if may_rest && rules.is_calm(&row.velocity(), self.radius) {
+        if may_rest && rules.is_calm(&row.velocity(), self.radius, step as f32) {
             self.rest.calm_time += step;
         } else {
             self.rest = Rest::default();

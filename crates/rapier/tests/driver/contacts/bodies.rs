@@ -46,6 +46,22 @@ fn a_cone_that_touches_the_ground_exactly_stays_there() {
     }
 }
 
+/// The speeds are those on either side of the limit in Cocos 3.8.4, at 60 and at 120 steps a second.
+#[test]
+fn under_physx_only_a_very_slow_drift_falls_asleep() {
+    for (hertz, sleeps, drifts) in [(60.0, 0.008, 0.009), (120.0, 0.003, 0.005)] {
+        let mut game =
+            Game::of(Profile::builtin("cocos").unwrap().set("backend", "physx").unwrap());
+        game.set("fixedTimeStep", 1.0 / hertz);
+        let bodies = [(0.0, sleeps), (5.0, drifts)].map(|(place, speed)| {
+            let body = RigidBodyBuilder::dynamic().translation(Vector::Y * place);
+            game.floating(body.linvel(Vector::X * speed))
+        });
+        game.play(180, 1.0 / hertz);
+        assert_eq!(bodies.map(|it| game.world.bodies[it].is_sleeping()), [true, false], "{hertz}");
+    }
+}
+
 #[test]
 fn a_link_of_a_multibody_is_damped() {
     let mut game = Game::new("cocos");
