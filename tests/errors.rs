@@ -25,6 +25,8 @@ fn setups() {
             "show bad.toml",
             "show notes",
             "import cocos",
+            "port cocos --to rapeir",
+            "diff cocos --snapshot - --update",
         ]
     ));
 }

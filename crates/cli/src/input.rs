@@ -25,7 +25,7 @@ pub(crate) fn project_folders(specs: &[String]) -> Vec<&Path> {
 }
 
 /// Whether a name that is neither built in nor on the disk was meant as a path.
-fn looks_like_a_path(name: &str) -> bool {
+pub(crate) fn looks_like_a_path(name: &str) -> bool {
     let extension = Path::new(name).extension().and_then(|extension| extension.to_str());
     name.contains(['/', '\\']) || extension.is_some_and(|it| it.starts_with(char::is_alphabetic))
 }

@@ -143,6 +143,10 @@ fn refuse_misfits(args: &Args) -> Result<(), Error> {
             "Usage: `substep diff OLD NEW`, or `substep diff SETUP --snapshot FILE` for one alone",
         ));
     }
+    if args.snapshot.as_deref() == Some(Path::new("-")) {
+        return Err(Error::new("a snapshot cannot go to standard output, since it is read again")
+            .with_help("give `--snapshot` a file, such as physics.snap"));
+    }
     // A snapshot that is not there yet has not been read, so `output::save` would not spare it.
     let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     if let (Some(output), Some(snapshot)) = (&args.output, &args.snapshot)

@@ -5,11 +5,12 @@ mod document;
 use std::path::{Component, Path, PathBuf};
 
 use substep_analysis::{Port, Porter, Setup};
+use substep_base::{Source, unknown};
 use substep_compat::{Error, Origin, Profile};
 use substep_import::project::{preset_file, preset_file_extending};
 
 use crate::input::setup::{SetupOptions, head};
-use crate::input::{project_folders, scene};
+use crate::input::{looks_like_a_path, project_folders, scene};
 use crate::output::{self, Existing};
 use crate::render::FormatOption;
 use crate::terminal;
@@ -47,7 +48,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<(), Error> {
     let source = args.options.load(&args.setup)?;
-    let target = if args.to == RAPIER { Porter::rapier() } else { args.options.setup(&args.to)? };
+    let target = target(args)?;
     let projects = project_folders(std::slice::from_ref(&args.setup));
     let scene = args.scene.as_deref().map(|name| scene::load_one(name, &projects)).transpose()?;
     let scripts = source.project.as_ref().map_or(&[][..], |project| &project.findings);
@@ -68,6 +69,19 @@ pub(super) fn run(args: &Args) -> Result<(), Error> {
         output::save(path, &text, Existing::replace_if(args.force))?;
     }
     args.format.print(&document::of(&port), &port)
+}
+
+fn target(args: &Args) -> Result<Setup, Error> {
+    let name = head(&args.to);
+    let names: Vec<&str> = Profile::builtin_names().chain([RAPIER]).collect();
+    let is_a_path = Path::new(name).exists() || looks_like_a_path(name);
+    if args.to.eq_ignore_ascii_case(RAPIER) {
+        Ok(Porter::rapier())
+    } else if is_a_path || names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+        args.options.setup(&args.to)
+    } else {
+        Err(unknown("preset", name, &names).at(&Source::new("command line", name), 0..name.len()))
+    }
 }
 
 fn export_command(args: &Args, source: &Setup, scene: &str) -> String {

@@ -91,7 +91,9 @@ fn whole(loaded: &Loaded) -> Document {
 /// The rules in words, and a table of `settings`.
 fn opening<'a>(loaded: &Loaded, settings: impl Iterator<Item = &'a Setting>) -> Document {
     let (name, profile) = (&loaded.setup.name, &loaded.setup.profile);
-    let version = version(loaded).map_or(String::new(), |version| format!(" {version}"));
+    // "Cocos 2.4" names a line of releases.
+    let joint = if profile.engine().name.contains('.') { ", version " } else { " " };
+    let version = version(loaded).map_or(String::new(), |version| format!("{joint}{version}"));
     let base = profile.base().filter(|base| base != name);
     let base = base.map_or(String::new(), |base| format!(", on the preset `{base}`"));
     let row = |setting: &Setting| {
