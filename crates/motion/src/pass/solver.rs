@@ -12,6 +12,9 @@ use crate::{ContactRules, PushRule, Velocity};
 const SWEEPS: usize = 10;
 /// A sweep that changes no speed by this many metres a second is the last.
 const SETTLED: f32 = 1e-5;
+/// The most by which the masses along a point's two tangents are let differ. It slows the sweeps
+/// along the heavier one, and does not change what they come to.
+const MOST_UNEVEN: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Motion {
@@ -161,7 +164,12 @@ impl Solver {
     }
 
     #[inline]
-    pub(super) fn add_cone(&mut self, rows: [Row; 2], grip: Grip) {
+    pub(super) fn add_cone(&mut self, mut rows: [Row; 2], grip: Grip) {
+        // Across the plane that a body is kept in, only a normal's rounding lets it give way. That
+        // row would ask for a huge impulse, and leave none of the shared limit to the other.
+        let masses = rows.map(|row| if row.mass > 0.0 { row.mass } else { f32::INFINITY });
+        let most = MOST_UNEVEN * masses[0].min(masses[1]);
+        rows.iter_mut().for_each(|row| row.mass = row.mass.min(most));
         rows.iter().for_each(|row| row.apply(row.impulse, &mut self.velocities));
         self.cones.push((rows, grip));
     }
