@@ -66,18 +66,28 @@ for (const Game of [galacean.Game, playcanvas.Game]) {
     return { game, load, run, warn };
   }
 
-  test(`export and loadScene list the same shapes and joints that ${engine} lacks`, async (t) => {
-    const files = { "all.json": JSON.stringify(FIRST.scene) };
-    const { level, warnings } = exported(["cocos", "--scene", "all.json", "--to", engine], files);
-    const { load, warn } = await start(t);
-    const { missing } = load(level);
-    assert.ok(warnings.length >= 2);
-    assert.deepEqual(
-      missing.filter((line) => / (shape|joint);/.test(line)),
-      warnings,
-    );
-    for (const line of missing) assert.ok(warn.mock.calls[0].arguments[0].includes(line));
-  });
+  for (const setup of ["cocos", "cocos,backend=cannon"]) {
+    test(`export and loadScene list alike what ${engine} lacks of ${setup}`, async (t) => {
+      const locked = { limits: [0, 0] };
+      const wheel = {
+        type: "configurable",
+        body: FIRST.scene.joint[0].body,
+        linear: [locked, locked, locked],
+        angular: [{}, locked, locked],
+      };
+      const scene = { ...FIRST.scene, joint: [...FIRST.scene.joint, wheel] };
+      const files = { "all.json": JSON.stringify(scene) };
+      const { level, warnings } = exported([setup, "--scene", "all.json", "--to", engine], files);
+      const { load, warn } = await start(t);
+      const { missing } = load(level);
+      assert.ok(warnings.length >= 2);
+      assert.deepEqual(
+        new Set(missing.filter((line) => / (shape|joint)[;,]/.test(line))),
+        new Set(warnings),
+      );
+      for (const line of missing) assert.ok(warn.mock.calls[0].arguments[0].includes(line));
+    });
+  }
 
   test(`in ${engine}, each shape of a first-version level bears a ball unless it is left out`, async (t) => {
     const { game, load, run } = await start(t);

@@ -62,18 +62,18 @@ pub(super) fn run(args: &Args) -> Result<(), Error> {
     let profile = &setup.profile;
     let scene =
         scene::load_one(&args.scene, &project_folders(std::slice::from_ref(&args.setup)))?.scene;
-    if scene.planar || profile.rules().bodies.is_none_or(|bodies| bodies.planar) {
+    let Some(bodies) = profile.rules().bodies.filter(|it| !it.planar && !scene.planar) else {
         return Err(Error::new("a level needs a 3D scene, and a preset with rules for 3D bodies")
             .in_file(&setup.name)
             .with_help("any other preset gives stepping only, through `applyPreset`"));
-    }
+    };
     let (preset, settings) = match preset_file(profile, "") {
         Ok(text) => (without_comments(&text), Map::new()),
         Err(_) => own_file(profile, Path::new(head(&args.setup)))?,
     };
     for target in [Target::Galacean, Target::PlayCanvas] {
         if args.to.is_none_or(|wanted| wanted == target) {
-            target.lacks(&scene).iter().for_each(|line| terminal::warn(line));
+            target.lacks(&scene, &bodies).iter().for_each(|line| terminal::warn(line));
         }
     }
     let left_out = &scene.left_out;
