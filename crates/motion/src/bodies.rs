@@ -79,8 +79,8 @@ pub struct Bodies {
     /// The spin, in radians a second, under which a body may fall asleep. With `None`, spin counts
     /// as the speed of the body's farthest point.
     pub sleep_spin: Option<f64>,
-    /// The speeds of all steps in so many seconds add up before they are held against the limits
-    /// for sleep, as in PhysX. With 0, each step's speed counts by itself.
+    /// In the last so many seconds before sleep, the steps' velocities add up before they are held
+    /// against those limits, as in PhysX. So a wobble cancels out, and a slow drift does not.
     pub sleep_window: f64,
     /// Whether bodies stay in their plane across z, and turn only about z.
     pub planar: bool,

@@ -102,6 +102,10 @@ rules! {
         pub sweep_depth: f64 = 0.0,
         /// When a lock on a body's rotation acts.
         pub rotation_locks: RotationLocks = RotationLocks::InSolver,
+        /// Where a part of a compound meets a shape that is none, its body's material counts. That
+        /// is the first shape's if it has no offset, and else this friction alone. With `None`,
+        /// each shape keeps its material.
+        pub compound_friction: Option<f64> = None,
         /// How far outside a box other shapes come to rest.
         pub box_margin: f64 = 0.0,
         /// The same for a cone.

@@ -4,6 +4,9 @@ use glam::{Mat3, Quat, Vec3};
 
 use crate::{Bodies, Integration, Velocity};
 
+/// The seconds by which a sum of steps in `f32` may fall short.
+const TIMER_ROUNDING: f32 = 1e-5;
+
 /// The shares of its linear and of its angular velocity that damping takes from a body in a step.
 ///
 /// The share that is kept lies near 1, and would round badly in `f32`.
@@ -83,10 +86,14 @@ impl Bodies {
     }
 
     /// Whether a body is slow enough for the time until it sleeps to run. `radius` is the distance
-    /// of its farthest point from its centre of mass.
+    /// of its farthest point from its centre of mass, and `calm_for` the time that has run. The
+    /// caller keeps `sum` for the body, from step to step.
     #[inline]
-    pub fn is_calm(&self, velocity: &Velocity, radius: f32, step: f32) -> bool {
-        let velocity = *velocity * (self.sleep_window as f32 / step).max(1.0);
+    pub fn is_calm(&self, own: Velocity, radius: f32, calm_for: f32, sum: &mut Velocity) -> bool {
+        let adds_up = self.sleep_window > 0.0
+            && calm_for >= (self.sleep_time - self.sleep_window) as f32 - TIMER_ROUNDING;
+        *sum = if adds_up { *sum + own } else { own };
+        let velocity = *sum;
         let limit = self.sleep_speed as f32;
         if !self.allow_sleep || velocity.linear.length_squared() >= limit * limit {
             return false;

@@ -50,6 +50,7 @@ macro_rules! choice {
 }
 
 mod bodies;
+mod compound;
 mod contact_rules;
 pub mod convert;
 mod damping;
@@ -63,6 +64,7 @@ mod spin;
 mod velocity;
 
 pub use bodies::{Bodies, Continuous, ForceLifetime, Integration};
+pub use compound::Compound;
 pub use contact_rules::{
     BounceRule, ContactRules, FrictionModel, OverlapOnly, PushRule, RotationLocks,
 };

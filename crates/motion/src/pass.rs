@@ -46,6 +46,8 @@ pub struct Correction {
 /// The bodies and contacts of one step. It keeps nothing between steps but its memory.
 #[derive(Clone, Debug, Default)]
 pub struct ContactPass {
+    /// The host's own, unless that is Coulomb's.
+    host_friction: Option<FrictionModel>,
     movers: Vec<Mover>,
     touches: Vec<Touch>,
     groups: Groups,
@@ -56,6 +58,11 @@ pub struct ContactPass {
 }
 
 impl ContactPass {
+    /// For a host with this friction. The default is for one with Coulomb's.
+    pub fn after(host_friction: FrictionModel) -> Self {
+        Self { host_friction: Some(host_friction), ..Self::default() }
+    }
+
     /// Forgets all movers and touches.
     pub fn clear(&mut self) {
         self.movers.clear();
@@ -91,12 +98,16 @@ impl ContactPass {
         self.corrections.clear();
         self.resisted.clear();
         let laws = Laws { rules, step, gravity };
+        let friction = rules.contacts.friction_model;
+        // An adapter can give any host Coulomb's friction, by the numbers of its materials.
+        let host_lacks_friction =
+            friction != FrictionModel::Coulomb && Some(friction) != self.host_friction;
         for group in self.groups.of(&self.movers, &self.touches) {
             let touches = group.iter().map(|member| &self.touches[member.touch]);
             if touches.clone().all(|touch| touch.is_at_rest(&self.movers)) {
                 continue;
             }
-            if laws.leave_to_host(touches.clone(), &self.movers) {
+            if stays_with_host(touches.clone(), &self.movers, gravity * step, host_lacks_friction) {
                 if rules.contacts.rolling_model != RollingModel::None {
                     touches.for_each(|touch| {
                         resist(rules, touch, &mut self.movers, &mut self.resisted)
@@ -127,20 +138,19 @@ impl ContactPass {
     }
 }
 
-impl Laws<'_> {
-    fn leave_to_host<'a>(
-        &self,
-        group: impl Iterator<Item = &'a Touch> + Clone,
-        movers: &[Mover],
-    ) -> bool {
-        if group.clone().any(|touch| touch.pushes_a_held_body(movers)) {
-            return true;
-        }
-        let has_own_friction = self.rules.contacts.friction_model != FrictionModel::Coulomb;
-        let slides = has_own_friction && group.clone().any(|touch| touch.slides(movers));
-        let is_stacked = |touch: &&Touch| touch.is_stacked(movers, self.gravity * self.step);
-        group.filter(is_stacked).nth(if slides { SMALL_STACK } else { 0 }).is_some()
+/// `fall` is the speed that gravity adds in a step.
+fn stays_with_host<'a>(
+    group: impl Iterator<Item = &'a Touch> + Clone,
+    movers: &[Mover],
+    fall: f32,
+    host_lacks_friction: bool,
+) -> bool {
+    if group.clone().any(|touch| touch.pushes_a_held_body(movers)) {
+        return true;
     }
+    let stacked = group.clone().filter(|touch| touch.is_stacked(movers, fall)).count();
+    let slides = || group.clone().any(|touch| touch.slides(movers));
+    stacked > 0 && !(stacked <= SMALL_STACK && host_lacks_friction && slides())
 }
 
 fn resist(rules: &Bodies, touch: &Touch, movers: &mut [Mover], resisted: &mut Vec<usize>) {

@@ -9,14 +9,14 @@ impl Driver {
     /// material's. It does nothing under an engine that has none.
     pub fn set_rolling_friction(&mut self, collider: ColliderHandle, friction: Real) {
         if let Some(dynamics) = &mut self.physics.dynamics {
-            dynamics.contacts.set_rolling_friction(collider, friction.max(0.0));
+            dynamics.contacts.extras.entry(collider).rolling = Some(friction.max(0.0));
         }
     }
 
     /// The same for its friction against spin about a contact's normal.
     pub fn set_spinning_friction(&mut self, collider: ColliderHandle, friction: Real) {
         if let Some(dynamics) = &mut self.physics.dynamics {
-            dynamics.contacts.set_spinning_friction(collider, friction.max(0.0));
+            dynamics.contacts.extras.entry(collider).spinning = Some(friction.max(0.0));
         }
     }
 

@@ -20,6 +20,7 @@ use substep_motion::{Bodies, Continuous, ForceLifetime};
 use crate::awake::Awake;
 use crate::per_body::PerBody;
 use contacts::Contacts;
+pub(crate) use contacts::Extras;
 use forces::SleepersForces;
 use launch::LinkForce;
 use record::{Record, Step};

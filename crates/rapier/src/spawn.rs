@@ -13,8 +13,10 @@ use std::ops::Index;
 
 use rapier3d::prelude::*;
 use substep_compat::Error;
-use substep_model::{Joint, Omission, Scene};
+use substep_model::{Joint, Omission, Scene, Shape};
+use substep_motion::Compound;
 
+use crate::dynamics::Extras;
 use crate::{Defaults, Driver};
 use body::BuiltBody;
 use script::Script;
@@ -46,15 +48,7 @@ impl Driver {
         let carries = rules.is_none_or(|rules| rules.moved_kinematics_carry);
         for (body, built) in scene.bodies.iter().zip(bodies) {
             let handle = world.insert_body(built.body);
-            for (collider, part) in built.colliders {
-                let collider = world.insert_collider(collider, Some(handle));
-                if let Some(friction) = part.rolling_friction {
-                    self.set_rolling_friction(collider, friction as Real);
-                }
-                if let Some(friction) = part.spinning_friction {
-                    self.set_spinning_friction(collider, friction as Real);
-                }
-            }
+            self.add_colliders(built.colliders, handle, world);
             spawned.bodies.insert(body.name.clone(), handle);
             spawned.scripts.extend(Script::of(body, handle, carries));
         }
@@ -75,6 +69,35 @@ impl Driver {
     /// capsules under cannon. Their bodies stay.
     pub fn lacks(&self, scene: &Scene) -> Vec<Omission> {
         lacking::all(self.physics.rules(), scene)
+    }
+
+    fn add_colliders(
+        &mut self,
+        colliders: Vec<(ColliderBuilder, substep_model::Collider)>,
+        body: RigidBodyHandle,
+        world: &mut PhysicsWorld,
+    ) {
+        let insert = |(built, part)| (world.insert_collider(built, Some(body)), part);
+        let added: Vec<(_, substep_model::Collider)> = colliders.into_iter().map(insert).collect();
+        let Some(dynamics) = &mut self.physics.dynamics else { return };
+        let solid = added.iter().filter(|(_, part)| !part.trigger);
+        let first = solid.clone().next().filter(|(_, part)| is_centred(part)).map(|it| it.0);
+        for (index, (handle, part)) in solid.enumerate() {
+            let [rolling, spinning] = [part.rolling_friction, part.spinning_friction]
+                .map(|friction| friction.map(|it| it.max(0.0) as Real));
+            let compound = Compound::at(index, first);
+            dynamics.contacts.has_compounds |= compound != Compound::No;
+            *dynamics.contacts.extras.entry(*handle) = Extras { rolling, spinning, compound };
+        }
+    }
+}
+
+/// To Cocos a terrain is always offset, and a plane's offset is a number of the plane's own.
+fn is_centred(part: &substep_model::Collider) -> bool {
+    match part.shape {
+        Shape::Terrain(_) => false,
+        Shape::Plane(_) => true,
+        _ => part.offset == [0.0; 3],
     }
 }
 

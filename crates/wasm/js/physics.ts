@@ -50,6 +50,11 @@ export interface Extras {
    * other than a joint component, such as a constraint or a vehicle made directly in Ammo.
    */
   ownContacts?: boolean;
+  /**
+   * Whether the body's first solid collider had no `center` in Cocos. Where it is given, the body's
+   * materials count as they did in Cocos's Bullet, which loses those of a compound.
+   */
+  firstColliderCentred?: boolean;
 }
 
 /** An engine's physics while a preset steps it. */

@@ -48,7 +48,8 @@ pub(crate) mod body {
     pub(crate) const ANGULAR_FACTOR: usize = 11;
     pub(crate) const INERTIA: usize = 14;
     pub(crate) const CENTER: usize = 17;
-    pub(crate) const SIZE: usize = 20;
+    pub(crate) const IS_FIRST_CENTRED: usize = 20;
+    pub(crate) const SIZE: usize = 21;
 }
 
 pub(crate) mod shape {

@@ -59,7 +59,7 @@ impl World {
             free_slots: Vec::new(),
             rows: Vec::new(),
             contacts: Vec::new(),
-            pass: ContactPass::default(),
+            pass: ContactPass::after(rules_of(host)?.contacts.friction_model),
             moved_slots: Vec::new(),
             sleep: Sleep::default(),
             step: 0.0,

@@ -19,6 +19,10 @@ const PAIRS = [
   ["playcanvas", "cocos-bullet", "", []],
   ["galacean", "cocos-physx", "", []],
   ["playcanvas", "cocos-physx", "", ["bounce-e20-8m", "bounce-e70-1m-small"]],
+  ["galacean", "cocos-compounds", "", []],
+  ["playcanvas", "cocos-compounds", "", []],
+  ["galacean", "cocos-carts", "", []],
+  ["playcanvas", "cocos-carts", "", []],
   ["galacean", "cocos-bullet-shapes", "game-", []],
   ["playcanvas", "cocos-bullet-shapes", "", ["path-plane-box-dropped"]],
 ];

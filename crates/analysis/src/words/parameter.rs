@@ -80,6 +80,7 @@ const NOUNS: &[(&str, &str, &str)] = &[
     ("overlap_only", "the set of shapes that must overlap to touch", ""),
     ("kick_depth", "the depth of overlap that adds to a bounce", "m"),
     ("rotation_locks", "the place of rotation locks", ""),
+    ("compound_friction", "the friction of a body with an offset collider", ""),
 ];
 
 /// A value that does not read as it stands. Any other goes by its name, with spaces.

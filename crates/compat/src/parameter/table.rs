@@ -139,6 +139,7 @@ pub(super) static PARAMETERS: &[Parameter] = &[
     parameter!(bodies.contacts.inelastic_relaxation: f64),
     parameter!(bodies.contacts.sweep_depth: f64),
     parameter!(bodies.contacts.rotation_locks: RotationLocks),
+    parameter!(bodies.contacts.compound_friction: Option<f64>),
     parameter!(bodies.contacts.box_margin: f64),
     parameter!(bodies.contacts.cone_margin: f64),
     parameter!(bodies.contacts.hull_margin: f64),

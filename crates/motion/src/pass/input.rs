@@ -78,6 +78,8 @@ pub struct Surface {
     pub size: f32,
     /// Its own material.
     pub frictions: Frictions,
+    /// Its own material's.
+    pub restitution: f32,
 }
 
 /// One point of a contact.
@@ -110,6 +112,8 @@ pub struct Touch {
     pub friction_impulse: Vec3,
     /// Whether the two are still apart, and a sweep found that they meet within this step.
     pub swept: bool,
+    /// Whether `friction` is less than what the host solved with.
+    pub is_slicker: bool,
     /// The first `count` are used.
     pub points: [Point; Self::MAX_POINTS],
     /// How many points it has.
@@ -167,7 +171,7 @@ impl Touch {
         self.points().iter().filter(|point| point.impulse > 0.0)
     }
 
-    /// Whether the two came together gently, and the host has stopped them.
+    /// Whether the two came together gently, and the host has stopped them as the engine would.
     #[inline]
     pub(super) fn is_at_rest(&self, movers: &[Mover]) -> bool {
         let [a, b] = self.both(movers);
@@ -177,7 +181,14 @@ impl Touch {
                 exceeds(slip, b.angular - a.angular, limit)
             })
         };
-        !moves(&a.solved, &b.solved, STOPPED) && !moves(&a.flight.start, &b.flight.start, GENTLE)
+        let would_slip = || {
+            let pull = b.flight.free.linear - a.flight.free.linear - self.belt;
+            pull.reject_from_normalized(self.normal).length()
+                > self.friction * -pull.dot(self.normal)
+        };
+        !(moves(&a.solved, &b.solved, STOPPED)
+            || moves(&a.flight.start, &b.flight.start, GENTLE)
+            || (self.is_slicker && would_slip()))
     }
 }
 

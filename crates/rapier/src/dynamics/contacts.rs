@@ -4,6 +4,7 @@
 
 mod group;
 mod reader;
+mod sweep;
 
 use rapier3d::prelude::*;
 use substep_motion::{Bodies, Mover};
@@ -12,14 +13,17 @@ use super::record::{Corrected, Record, Role, velocity_of};
 use super::sets::Sets;
 use crate::per_body::PerBody;
 use group::Group;
-use reader::{Reader, Rolling};
+pub(crate) use reader::Extras;
+use reader::Reader;
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Contacts {
     /// Whether the game has turned the pass off.
     pub(crate) left_to_rapier: bool,
-    rolling: PerBody<Rolling>,
+    pub(crate) extras: PerBody<Extras>,
+    /// Whether a scene has brought any.
+    pub(crate) has_compounds: bool,
     #[cfg_attr(feature = "serde", serde(skip))]
     group: Group,
 }
@@ -27,14 +31,6 @@ pub(crate) struct Contacts {
 impl Contacts {
     pub(super) fn are_corrected(&self, rules: &Bodies) -> bool {
         !self.left_to_rapier && rules.has_contact_rules()
-    }
-
-    pub(crate) fn set_rolling_friction(&mut self, collider: ColliderHandle, friction: Real) {
-        self.rolling.entry(collider).rolling = Some(friction);
-    }
-
-    pub(crate) fn set_spinning_friction(&mut self, collider: ColliderHandle, friction: Real) {
-        self.rolling.entry(collider).spinning = Some(friction);
     }
 
     /// Notes a correction in the record of each of the `moved` bodies that needs one.
@@ -48,16 +44,19 @@ impl Contacts {
         had_ccd: bool,
     ) {
         self.group.begin_step();
+        // Rapier may hold a body still by a friction that the engine does not use.
+        let may_slip = self.has_compounds && rules.contacts.compound_friction.is_some();
         for handle in moved {
             let Some(record) =
                 records.get(handle).filter(|it| matches!(it.role, Role::Free | Role::Jointed))
             else {
                 continue;
             };
-            if !Mover::is_lively(&record.flight.start, &velocity_of(&sets.bodies[handle])) {
+            let solved = velocity_of(&sets.bodies[handle]);
+            if !(may_slip || Mover::is_lively(&record.flight.start, &solved)) {
                 continue;
             }
-            let reader = Reader { rules, step, sets, records, rolling: &self.rolling, had_ccd };
+            let reader = Reader { rules, step, sets, records, extras: &self.extras, had_ccd };
             if record.role == Role::Jointed {
                 records.entry(handle).corrected = reader.resisted_spin(handle).map(Corrected::Spin);
                 continue;

@@ -55,7 +55,7 @@ pub(super) fn finish(
     }
     let activation = *body.activation();
     let calm_for =
-        if is_calm(rules, step, body, record, &velocity) { record.calm_for + step } else { 0.0 };
+        if is_calm(rules, body, record, velocity) { record.calm_for + step } else { 0.0 };
     if let Some(pose) = pose.filter(|pose| pose != body.position()) {
         place(
             sets,
@@ -102,20 +102,14 @@ fn turned_in_place(pose: &Pose, body: &RigidBody, rotation: Rotation) -> Pose {
 }
 
 #[inline]
-fn is_calm(
-    rules: &Bodies,
-    step: Real,
-    body: &RigidBody,
-    record: &Record,
-    velocity: &Velocity,
-) -> bool {
+fn is_calm(rules: &Bodies, body: &RigidBody, record: &mut Record, velocity: Velocity) -> bool {
     let (own, radius) = (body.activation(), body.mass_properties().max_extent());
     if own.angular_threshold < 0.0 {
         return false;
     }
     if record.sleep_rule.is_some_and(|[threshold, _]| threshold == own.normalized_linear_threshold)
     {
-        return rules.is_calm(velocity, radius, step);
+        return rules.is_calm(velocity, radius, record.calm_for, &mut record.drift);
     }
     // The game's own threshold keeps rapier's meaning.
     velocity.linear.length() + velocity.angular.length() * radius

@@ -60,6 +60,8 @@ pub(super) struct Record {
     pub(super) pose: Pose,
     /// A correction of its position that was put off to let it fall asleep.
     pub(super) deferred: Vector,
+    /// The sum that [`Bodies::is_calm`](substep_motion::Bodies::is_calm) keeps.
+    pub(super) drift: Velocity,
     /// This and the rest hold only within a step.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) flight: Flight,

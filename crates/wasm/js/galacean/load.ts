@@ -95,6 +95,7 @@ class GalaceanBuilder implements Builder<Entity> {
     const axis = new Vector3();
     return {
       entity,
+      solid: collider,
       dynamic,
       move(shift, turn) {
         transform.translate(shift.x, shift.y, shift.z, false);

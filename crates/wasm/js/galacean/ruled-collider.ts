@@ -1,7 +1,7 @@
 import type { Quaternion, Vector3 } from "@galacean/engine";
 import { hook } from "../internals.js";
 import type { Vector } from "../physics.js";
-import { extrasOf } from "../rules/extras.js";
+import { extrasOf, firstColliderOf } from "../rules/extras.js";
 import { ADOPTED, BODY, KIND, ROW, SHAPE } from "../rules/layout.js";
 import { RuledBody } from "../rules/ruled-body.js";
 import { putRotation, putVector, type Numbers } from "../rules/table.js";
@@ -134,6 +134,7 @@ export class RuledCollider extends RuledBody {
     data.fill(0, 0, BODY.size);
     data[BODY.kind] = this.kind;
     if (this.#moves) this.#describeMotion(data);
+    data[BODY.firstColliderCentred] = firstColliderOf(extrasOf(collider));
     let length: number = BODY.size;
     for (const shape of collider.shapes) {
       if (shape.isTrigger) continue;

@@ -38,3 +38,12 @@ export function simplest(joint: JointPlan): JointPlan {
   if (joint.type !== "configurable" || ![...joint.linear, ...across].every(isLocked)) return joint;
   return { ...joint, ...aboutAxis, type: isLocked(aboutAxis) ? "fixed" : "hinge" };
 }
+
+/**
+ * To Cocos a terrain is always offset, and a plane's offset is a number of the plane's own.
+ *
+ * @internal
+ */
+export function isCentred({ shape: { kind }, offset }: ColliderPlan): boolean {
+  return kind === "plane" || (kind !== "terrain" && offset.every((part) => part === 0));
+}

@@ -14,6 +14,8 @@ export interface Builder<Entity> {
 /** @internal */
 export interface Built<Entity> {
   entity: Entity;
+  /** The component that has its solid shapes. */
+  solid: Parameters<Driver["configure"]>[0] | undefined;
   /** The component of a dynamic body. */
   dynamic?: DynamicBody | undefined;
   /** Moves the entity by `shift` and turns it by the rotation vector `turn`, in the world's axes. */

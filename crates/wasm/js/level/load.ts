@@ -3,7 +3,7 @@
 import type { Driver } from "../driver.js";
 import type { Options } from "../physics.js";
 import { Stepper } from "../stepper.js";
-import { dropWhatNeverActed, simplest } from "./adapt.js";
+import { dropWhatNeverActed, isCentred, simplest } from "./adapt.js";
 import type { Builder, Loading } from "./builder.js";
 import { readLevel } from "./read.js";
 import { Script } from "./script.js";
@@ -38,6 +38,9 @@ export function load<Entity>(
     const built = builder.addBody(body);
     entities[body.name] = built.entity;
     if (body.asleep) lacks(body.name, "it starts awake");
+    const first = body.colliders.find(({ trigger }) => !trigger);
+    if (first && built.solid)
+      driver.configure(built.solid, { firstColliderCentred: isCentred(first) });
     if (built.dynamic) {
       // The contact pass would undo what the engine's sweep has found.
       driver.configure(built.dynamic, { canSleep: body.can_sleep, ownContacts: body.ccd });

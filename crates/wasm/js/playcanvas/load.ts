@@ -97,6 +97,7 @@ class PlayCanvasBuilder implements Builder<Entity> {
     const [axis, turned] = [new pc.Vec3(), new pc.Quat()];
     return {
       entity,
+      solid: rigidbody,
       dynamic: body.type === "dynamic" ? rigidbody : undefined,
       move(shift, turn) {
         entity.translate(shift.x, shift.y, shift.z);

@@ -1,6 +1,6 @@
 import { hook } from "../internals.js";
 import type { Vector } from "../physics.js";
-import { extrasOf } from "../rules/extras.js";
+import { extrasOf, firstColliderOf } from "../rules/extras.js";
 import { ADOPTED, BODY, KIND, ROW, SHAPE } from "../rules/layout.js";
 import { RuledBody } from "../rules/ruled-body.js";
 import { putVector, type Numbers } from "../rules/table.js";
@@ -95,6 +95,7 @@ export class RuledRigidBody extends RuledBody {
     data.fill(NaN, BODY.inertia, BODY.centre);
     // Bullet knows no other centre of mass than a body's origin.
     data.fill(0, BODY.centre, BODY.size);
+    data[BODY.firstColliderCentred] = firstColliderOf(extras);
     data.set(shapes, BODY.size);
     for (let at = BODY.size; at < length; at += SHAPE.size) {
       data[at + SHAPE.friction] = component.friction;

@@ -7,25 +7,36 @@ const TYPES = {
   gravityScale: "number",
   canSleep: "boolean",
   ownContacts: "boolean",
+  firstColliderCentred: "boolean",
+};
+
+type AllExtras = Required<Omit<Extras, "firstColliderCentred">> & {
+  firstColliderCentred: boolean | null;
 };
 
 /** NaN asks for the preset's default. */
-const NONE: Required<Extras> = {
+const NONE: AllExtras = {
   rollingFriction: NaN,
   spinningFriction: NaN,
   gravityScale: 1,
   canSleep: true,
   ownContacts: false,
+  firstColliderCentred: null,
 };
 
 /** They are a property of the body or material, so they outlast an undo, and Galacean clones them. */
 interface Holder {
-  _substepExtras?: Required<Extras>;
+  _substepExtras?: AllExtras;
 }
 
 /** @internal */
-export function extrasOf(target: object): Required<Extras> {
+export function extrasOf(target: object): AllExtras {
   return (target as Holder)._substepExtras ?? NONE;
+}
+
+/** As the table of bodies has it. @internal */
+export function firstColliderOf({ firstColliderCentred }: AllExtras): number {
+  return firstColliderCentred === null ? -1 : firstColliderCentred ? 1 : 0;
 }
 
 /** @internal */

@@ -65,7 +65,9 @@ export const BODY = {
   angularFactor: 11,
   inertia: 14,
   centre: 17,
-  size: 20,
+  /** As in the extras; -1 where it is not given. */
+  firstColliderCentred: 20,
+  size: 21,
 } as const;
 
 /** @internal */

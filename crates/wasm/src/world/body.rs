@@ -42,6 +42,8 @@ pub(super) struct Body {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Rest {
     pub(super) calm_time: f64,
+    /// The sum that `Bodies::is_calm` keeps.
+    pub(super) drift: Velocity,
     pub(super) is_sent_to_sleep: bool,
     /// The host woke it in the very step in which it was sent to sleep.
     pub(super) was_refused: bool,
@@ -90,7 +92,8 @@ impl Body {
         }
         let is_pushed = row.force_and_torque() != [Vec3::ZERO; 2];
         let may_rest = self.is_awake && self.own.can_sleep && !is_pushed;
-        if may_rest && rules.is_calm(&row.velocity(), self.radius, step as f32) {
+        let calm_for = self.rest.calm_time as f32;
+        if may_rest && rules.is_calm(row.velocity(), self.radius, calm_for, &mut self.rest.drift) {
             self.rest.calm_time += step;
         } else {
             self.rest = Rest::default();

@@ -1,6 +1,6 @@
 //! A body's own numbers, as the game has set them in the host.
 
-use substep_motion::{Bodies, Form, Frictions, Mass, Mat3, Part, Quat, Surface, Vec3};
+use substep_motion::{Bodies, Compound, Form, Frictions, Mass, Mat3, Part, Quat, Surface, Vec3};
 
 use crate::tables::{FORMS, body, rotation, shape, vector};
 
@@ -37,14 +37,22 @@ pub(super) struct Description {
 pub(super) struct Shape {
     pub(super) part: Part,
     pub(super) surface: Surface,
-    pub(super) restitution: f32,
+    pub(super) compound: Compound<Surface>,
 }
 
 impl Description {
     pub(super) fn read(numbers: &[f64], rules: &Bodies) -> Self {
         let number = |at: usize| numbers[at] as f32;
         let given = |at| Some(vector(numbers, at)).filter(|given| given.is_finite());
-        let shapes = numbers[body::SIZE..].as_chunks().0;
+        let shapes = numbers[body::SIZE..].as_chunks().0.iter();
+        let mut shapes: Vec<Shape> = shapes.map(|numbers| Shape::read(numbers, rules)).collect();
+        if number(body::IS_FIRST_CENTRED) >= 0.0 {
+            let first = shapes.first().filter(|_| number(body::IS_FIRST_CENTRED) != 0.0);
+            let first = first.map(|shape| shape.surface);
+            for (index, shape) in shapes.iter_mut().enumerate() {
+                shape.compound = Compound::at(index, first);
+            }
+        }
         Self {
             kind: [Kind::Fixed, Kind::Kinematic, Kind::Dynamic][numbers[body::KIND] as usize],
             mass: number(body::MASS),
@@ -57,7 +65,7 @@ impl Description {
             angular_factor: vector(numbers, body::ANGULAR_FACTOR),
             inertia: given(body::INERTIA),
             center: given(body::CENTER),
-            shapes: shapes.iter().map(|numbers| Shape::read(numbers, rules)).collect(),
+            shapes,
         }
     }
 
@@ -109,11 +117,12 @@ impl Shape {
             rolling: or(shape::ROLLING_FRICTION, rules.rolling_friction),
             spinning: or(shape::SPINNING_FRICTION, rules.spinning_friction),
         };
+        let restitution = or(shape::RESTITUTION, rules.restitution);
         let size = if form == Form::Plane { f32::INFINITY } else { half.length() };
         Self {
             part: Part::primitive(form, half, offset, rotation),
-            surface: Surface { form, size, frictions },
-            restitution: or(shape::RESTITUTION, rules.restitution),
+            surface: Surface { form, size, frictions, restitution },
+            compound: Compound::No,
         }
     }
 }

@@ -54,7 +54,7 @@ impl Host {
         for shape in &body.own.shapes {
             let friction = converter.friction(shape.surface.frictions.sliding.into());
             numbers.push(friction * self.grip_factor(shape.surface.form, rules, friction_combine));
-            numbers.push(converter.restitution(shape.restitution.into()));
+            numbers.push(converter.restitution(shape.surface.restitution.into()));
         }
         numbers
     }

@@ -37,6 +37,9 @@ impl Sleep {
                 [first, second].iter().all(|&it| bodies[it].own.kind == Kind::Dynamic);
             if are_dynamic && self.links.last() != Some(&[first, second]) {
                 self.links.push([first, second]);
+                // PhysX leaves a stack with velocities that never move it, and that would add up.
+                bodies[first].rest.drift = Velocity::ZERO;
+                bodies[second].rest.drift = Velocity::ZERO;
             }
         }
     }

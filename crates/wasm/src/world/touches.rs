@@ -95,21 +95,23 @@ fn touch(
             }
         }
     }
-    let [a, b] = shapes;
-    let frictions = shapes.map(|shape| f64::from(shape.surface.frictions.sliding));
-    Some(Touch {
+    let surfaces = shapes.map(|shape| shape.surface);
+    let [friction, restitution] = rules.combined(&surfaces);
+    let mut touch = Touch {
         movers,
-        surfaces: [a.surface, b.surface],
+        surfaces,
         normal,
-        friction: rules.friction_combine.of(frictions[0], frictions[1]) as f32,
-        restitution: rules.restitution_combine.of(a.restitution.into(), b.restitution.into())
-            as f32,
+        friction,
+        restitution,
         belt: Vec3::ZERO,
         friction_impulse: Vec3::ZERO,
         swept: false,
+        is_slicker: false,
         points,
         count: contacts.len(),
-    })
+    };
+    rules.use_compound_material(&mut touch, shapes.map(|shape| shape.compound));
+    Some(touch)
 }
 
 fn shape<'a>(contact: &Contact, side: usize, body: &'a Body) -> Option<&'a Shape> {

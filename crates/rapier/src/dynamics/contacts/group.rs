@@ -95,7 +95,7 @@ impl Group {
             }
             let mut touch = reader.touch(pair, manifold, movers);
             if reader.rules.continuous == Continuous::Sweep {
-                touch.swept = reader.sweep_hits(pair, &touch, movers.map(|it| self.pass.mover(it)));
+                reader.sweep(pair, &mut touch, movers.map(|it| self.pass.mover(it)));
             }
             self.pass.add_touch(touch);
         }

@@ -1,20 +1,25 @@
 //! Reads rapier's bodies and manifolds as they stood at the start of the latest step.
 
-use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d::prelude::*;
-use substep_motion::{Bodies, Continuous, Frictions, Mover, Point, RollingModel, Surface, Touch};
+use substep_motion::{
+    Bodies, Compound, Continuous, Frictions, Mover, Point, RollingModel, Surface, Touch,
+};
 
 use crate::dynamics::record::{Record, Role, turns_of, velocity_of};
 use crate::dynamics::sets::{Sets, solved_manifolds, solved_points};
 use crate::dynamics::shapes::{form_of, size_of};
 use crate::per_body::PerBody;
 
-/// What a rapier collider has no place for. `None` takes the default material's.
+/// What a rapier collider has no place for.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Rolling {
-    pub(super) rolling: Option<Real>,
-    pub(super) spinning: Option<Real>,
+pub(crate) struct Extras {
+    /// `None` takes the default material's.
+    pub(crate) rolling: Option<Real>,
+    pub(crate) spinning: Option<Real>,
+    /// Set only for a scene's bodies. An offset collider is too common in a game's own rapier code
+    /// to lose its material for it.
+    pub(crate) compound: Compound<ColliderHandle>,
 }
 
 pub(super) struct Reader<'a> {
@@ -22,7 +27,7 @@ pub(super) struct Reader<'a> {
     pub(super) step: Real,
     pub(super) sets: &'a Sets<'a>,
     pub(super) records: &'a PerBody<Record>,
-    pub(super) rolling: &'a PerBody<Rolling>,
+    pub(super) extras: &'a PerBody<Extras>,
     /// Whether rapier's own continuous collision detection ran.
     pub(super) had_ccd: bool,
 }
@@ -134,6 +139,7 @@ impl Reader<'_> {
             belt: data.solver_contacts[0].tangent_velocity,
             friction_impulse: Vector::ZERO,
             swept: false,
+            is_slicker: false,
             points: Default::default(),
             count: 0,
         };
@@ -150,54 +156,30 @@ impl Reader<'_> {
             touch.friction_impulse = -solved.warmstart_tangent_world;
             touch.count += 1;
         }
+        // What the game's hook made of the materials stands.
+        let hooks = colliders[0].active_hooks() | colliders[1].active_hooks();
+        if !hooks.contains(ActiveHooks::MODIFY_SOLVER_CONTACTS) {
+            let sides = [self.compound(pair.collider1), self.compound(pair.collider2)];
+            self.rules.use_compound_material(&mut touch, sides);
+        }
         touch
     }
 
-    /// Whether two colliders that are apart would meet in this step, flying freely.
-    pub(super) fn sweep_hits(
-        &self,
-        pair: &ContactPair,
-        touch: &Touch,
-        movers: [&Mover; 2],
-    ) -> bool {
-        let colliders = [pair.collider1, pair.collider2].map(|it| &self.sets.colliders[it]);
-        let bodies = colliders.map(|it| it.parent().map(|body| &self.sets.bodies[body]));
-        let is_swept = bodies
-            .iter()
-            .any(|it| it.is_none_or(|body| !body.is_dynamic() || body.is_ccd_enabled()));
-        let is_apart = |point: &Point| point.gap > self.rules.contacts.contact_margin as Real;
-        if !is_swept || !touch.points[..touch.count].iter().all(is_apart) {
-            return false;
-        }
-        let [a, b] = colliders.map(|collider| {
-            let moved = collider.parent().and_then(|body| self.awake(body));
-            match (moved, collider.position_wrt_parent()) {
-                (Some((_, record)), Some(offset)) => record.pose * *offset,
-                _ => *collider.position(),
+    #[inline]
+    fn compound(&self, handle: ColliderHandle) -> Compound<Surface> {
+        match self.extras.get(handle).map_or(Compound::No, |own| own.compound) {
+            Compound::No => Compound::No,
+            Compound::Bare => Compound::Bare,
+            Compound::Led(first) => {
+                let surface = self.sets.colliders.get(first).map(|it| self.surface(first, it));
+                surface.map_or(Compound::Bare, Compound::Led)
             }
-        });
-        let [a_speed, b_speed] = movers.map(|mover| mover.flight.free.linear);
-        let skins = colliders[0].contact_skin() + colliders[1].contact_skin();
-        let options = ShapeCastOptions {
-            target_distance: (skins - self.rules.contacts.sweep_depth as Real).max(0.0),
-            ..ShapeCastOptions::with_max_time_of_impact(self.step)
-        };
-        let hit = cast_shapes(
-            &a,
-            a_speed,
-            colliders[0].shape(),
-            &b,
-            b_speed,
-            colliders[1].shape(),
-            options,
-        );
-        // Shapes that cannot be cast are taken to meet, since the other mistake lets a body through.
-        hit.map_or(true, |hit| hit.is_some())
+        }
     }
 
     #[inline]
     fn surface(&self, handle: ColliderHandle, collider: &Collider) -> Surface {
-        let own = self.rolling.get(handle).copied().unwrap_or_default();
+        let own = self.extras.get(handle).copied().unwrap_or_default();
         let needs_size = self.rules.contacts.contact_margin_share > 0.0;
         Surface {
             form: form_of(collider.shape()),
@@ -207,12 +189,13 @@ impl Reader<'_> {
                 rolling: own.rolling.unwrap_or(self.rules.rolling_friction as Real),
                 spinning: own.spinning.unwrap_or(self.rules.spinning_friction as Real),
             },
+            restitution: collider.restitution(),
         }
     }
 
     /// A body's pose about its centre of mass.
     #[inline]
-    fn center_pose(&self, body: Option<RigidBodyHandle>) -> Pose {
+    pub(super) fn center_pose(&self, body: Option<RigidBodyHandle>) -> Pose {
         let Some(handle) = body else { return Pose::IDENTITY };
         let body = &self.sets.bodies[handle];
         let pose = self.awake(handle).map_or(*body.position(), |(_, record)| record.pose);
@@ -220,7 +203,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn awake(&self, handle: RigidBodyHandle) -> Option<(&RigidBody, &Record)> {
+    pub(super) fn awake(&self, handle: RigidBodyHandle) -> Option<(&RigidBody, &Record)> {
         let body = &self.sets.bodies[handle];
         if body.is_fixed() || body.is_sleeping() {
             return None;
