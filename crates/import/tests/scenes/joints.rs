@@ -19,6 +19,23 @@ fn joined(class: &str, mut constraint: Value) -> Scene {
     latest().read(json!(nodes)).unwrap()
 }
 
+/// In Cocos 3.8.4, a door with limits of -39 and 77 degrees swung to -77 under PhysX, and all the
+/// way round under cannon.
+#[test]
+fn a_hinges_limits_follow_the_projects_backend() {
+    for (backend, limits) in [("physx", Some([-FRAC_PI_2, FRAC_PI_4])), ("cannon", None)] {
+        let modules = json!({"modules": {"includeModules": [format!("physics-{backend}")]}});
+        let project = latest().with("settings/v2/packages/engine.json", modules.to_string());
+        let limit =
+            cc("HingeLimitData", json!({"_enabled": true, "_lowerLimit": -45, "_upperLimit": 90}));
+        let door =
+            [cc("RigidBody", json!({})), cc("HingeConstraint", json!({"_limitData": limit}))];
+        let scene = project.read(json!([node("door", json!({}), &door)])).unwrap();
+        assert_eq!(scene.joints[0].hinge.limits, limits, "{backend}");
+        assert_eq!(scene.left_out.iter().any(|it| it.contains("cannon lacks")), limits.is_none());
+    }
+}
+
 #[test]
 fn a_hinge_has_scaled_pivots_limits_and_a_motor() {
     let limit =

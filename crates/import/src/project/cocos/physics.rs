@@ -3,14 +3,12 @@
 use serde_json::Value as Json;
 use substep_compat::{Error, Origin};
 
-use crate::files::{File, Folder, get};
+use crate::files::{File, Folder, cocos_backend, get};
 use crate::project::reading::Reading;
 use crate::project::scenes::{self, MaterialAsset};
 use crate::project::scripts::Dialect;
 use crate::project::stored::keys_in;
 
-const BACKENDS: [(&str, &str); 3] =
-    [("physics-ammo", "bullet"), ("physics-cannon", "cannon"), ("physics-physx", "physx")];
 /// How the names of the default material's settings start.
 const MATERIAL: &str = "defaultMaterial.";
 
@@ -21,17 +19,13 @@ pub(super) fn start(is_2d: bool, dialect: Dialect) -> Result<Reading, Error> {
 
 /// Whether `modules` turn on 2D physics alone, or 3D alone; `None` where they turn on both.
 pub(super) fn is_2d(modules: &[String]) -> Option<bool> {
-    let has_3d = backend(modules).is_some() || has(modules, "physics-builtin");
+    let has_3d = cocos_backend(modules).is_some() || has(modules, "physics-builtin");
     let has_2d = has(modules, "physics-2d-box2d") || has(modules, "physics-2d-builtin");
     (!(has_2d && has_3d)).then_some(has_2d)
 }
 
 fn has(modules: &[String], prefix: &str) -> bool {
     modules.iter().any(|module| module.starts_with(prefix))
-}
-
-fn backend(modules: &[String]) -> Option<&'static str> {
-    BACKENDS.iter().find(|(module, _)| has(modules, module)).map(|(_, backend)| *backend)
 }
 
 /// Takes the backend that `modules`, from `file`, call for.
@@ -42,7 +36,7 @@ pub(super) fn store_backend(
 ) -> Result<(), Error> {
     let is_3d = reading.profile.setting("backend").is_some();
     let name = &file.name;
-    match backend(modules) {
+    match cocos_backend(modules) {
         Some(backend) if is_3d => reading.take("backend", backend.into(), file)?,
         _ if !is_3d && has(modules, "physics-2d-box2d") => {}
         _ if !is_3d || has(modules, "physics-builtin") => reading.warn(format!(

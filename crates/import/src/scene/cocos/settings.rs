@@ -1,11 +1,11 @@
-//! What a scene takes from its project's settings: the collision matrix and the version.
+//! What a scene takes from its project's settings: the collision matrix, version and backend.
 
 use serde_json::Value as Json;
 use substep_base::Error;
 
 use super::assets::Assets;
 use super::item::{Item, bits};
-use crate::files::{File, Folder, cocos_settings, cocos_version};
+use crate::files::{File, Folder, cocos_backend, cocos_modules, cocos_settings, cocos_version};
 
 /// For each group, by the index of its bit, the groups that it meets.
 type Matrix = [u32; 32];
@@ -14,13 +14,15 @@ pub(super) struct Settings {
     /// A scene that lies in no project has none.
     matrix: Option<Matrix>,
     version: Option<[u32; 3]>,
+    /// `None` stands for Bullet, the default.
+    pub(super) backend: Option<&'static str>,
     pub(super) is_from_2x: bool,
 }
 
 impl Settings {
     pub(super) fn read(assets: &Assets, is_from_2x: bool) -> Result<Self, Error> {
         let Some(root) = assets.project() else {
-            return Ok(Self { matrix: None, version: None, is_from_2x });
+            return Ok(Self { matrix: None, version: None, backend: None, is_from_2x });
         };
         let (path, key) = if is_from_2x {
             (root.file("settings/project.json"), "collision-matrix")
@@ -31,7 +33,10 @@ impl Settings {
         let matrix = assets.read(path)?.map(|file| matrix(&file, key)).transpose()?;
         let package = assets.read(root.file("package.json"))?.filter(|_| !is_from_2x);
         let version = package.and_then(|file| version(&file.object().ok()?));
-        Ok(Self { matrix, version, is_from_2x })
+        let engine = cocos_settings(root).and_then(|it| Folder(it).file("engine.json"));
+        let modules = assets.read(engine)?.map(|file| cocos_modules(&file)).transpose()?;
+        let backend = modules.flatten().and_then(|modules| cocos_backend(&modules));
+        Ok(Self { matrix, version, backend, is_from_2x })
     }
 
     /// Whether a 3.x project is older than `version`. One that does not say counts as the newest.

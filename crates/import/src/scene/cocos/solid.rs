@@ -68,7 +68,10 @@ pub(super) fn add_bodies(
             Some(Some(other)) if *other == owner => {
                 output.note("a constraint to itself", &own.name)
             }
-            other => constraint::add(kind, item, own, other.flatten().map(|it| &ends[it]), output)?,
+            other => {
+                let other = other.flatten().map(|it| &ends[it]);
+                constraint::add(kind, item, own, other, settings.backend, output)?;
+            }
         }
     }
     Ok(())

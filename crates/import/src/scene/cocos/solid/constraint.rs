@@ -1,4 +1,4 @@
-//! Turns a constraint into a joint, as the Bullet backend sets it up.
+//! Turns a constraint into a joint, as the Bullet backend sets it up. A hinge follows the others too.
 
 use std::f64::consts::TAU;
 
@@ -26,6 +26,7 @@ pub(super) fn add(
     item: &Item,
     own: &End,
     other: Option<&End>,
+    backend: Option<&str>,
     output: &mut Output,
 ) -> Result<(), Error> {
     if output.scene.joints.len() == Scene::MAX_BODIES {
@@ -48,6 +49,17 @@ pub(super) fn add(
     let mut left_out = Vec::new();
     if kind == JointKind::Hinge {
         read_hinge(item, &mut joint)?;
+        match backend {
+            // It measures the angle the other way round, though its motor turns as Bullet's.
+            Some("physx") => {
+                joint.hinge.limits = joint.hinge.limits.map(|[low, high]| [0.0 - high, 0.0 - low]);
+            }
+            Some("cannon") if joint.hinge != Freedom::FREE => {
+                joint.hinge = Freedom::FREE;
+                output.note("a hinge's limits and motor, which cannon lacks", &own.name);
+            }
+            _ => {}
+        }
     } else if kind == JointKind::Configurable {
         read_frame(item, &mut joint)?;
         read_linear(item, &mut joint, &mut left_out)?;
