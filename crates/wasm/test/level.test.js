@@ -81,9 +81,11 @@ for (const Game of [galacean.Game, playcanvas.Game]) {
       const { load, warn } = await start(t);
       const { missing } = load(level);
       assert.ok(warnings.length >= 2);
+      // `loadScene` first takes out what the old backend lacked.
+      const neverActed = (line) => line.includes("the old backend has no");
       assert.deepEqual(
-        new Set(missing.filter((line) => / (shape|joint)[;,]/.test(line))),
-        new Set(warnings),
+        missing.filter((line) => / (shape|joint)[;,]/.test(line)),
+        [...warnings.filter(neverActed), ...warnings.filter((line) => !neverActed(line))],
       );
       for (const line of missing) assert.ok(warn.mock.calls[0].arguments[0].includes(line));
     });
