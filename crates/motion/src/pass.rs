@@ -46,7 +46,7 @@ pub struct Correction {
 /// The bodies and contacts of one step. It keeps nothing between steps but its memory.
 #[derive(Clone, Debug, Default)]
 pub struct ContactPass {
-    /// The host's own, unless that is Coulomb's.
+    /// `None` counts as Coulomb's.
     host_friction: Option<FrictionModel>,
     movers: Vec<Mover>,
     touches: Vec<Touch>,
@@ -148,9 +148,10 @@ fn stays_with_host<'a>(
     if group.clone().any(|touch| touch.pushes_a_held_body(movers)) {
         return true;
     }
-    let stacked = group.clone().filter(|touch| touch.is_stacked(movers, fall)).count();
+    let stacked = group.clone().filter(|touch| touch.is_stacked(movers, fall));
+    let is_small = || stacked.clone().nth(SMALL_STACK).is_none();
     let slides = || group.clone().any(|touch| touch.slides(movers));
-    stacked > 0 && !(stacked <= SMALL_STACK && host_lacks_friction && slides())
+    stacked.clone().next().is_some() && !(host_lacks_friction && is_small() && slides())
 }
 
 fn resist(rules: &Bodies, touch: &Touch, movers: &mut [Mover], resisted: &mut Vec<usize>) {

@@ -157,8 +157,9 @@ impl Reader<'_> {
             touch.count += 1;
         }
         // What the game's hook made of the materials stands.
-        let hooks = colliders[0].active_hooks() | colliders[1].active_hooks();
-        if !hooks.contains(ActiveHooks::MODIFY_SOLVER_CONTACTS) {
+        let is_hooked =
+            |it: &&Collider| it.active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS);
+        if self.rules.contacts.compound_friction.is_some() && !colliders.iter().any(is_hooked) {
             let sides = [self.compound(pair.collider1), self.compound(pair.collider2)];
             self.rules.use_compound_material(&mut touch, sides);
         }
