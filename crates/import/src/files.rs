@@ -7,7 +7,7 @@ mod json;
 mod member;
 mod path;
 
-pub(crate) use cocos::{cocos_backend, cocos_modules, cocos_settings, cocos_version};
+pub(crate) use cocos::{cocos_backend, cocos_modules, cocos_settings, cocos_version, has_module};
 pub(crate) use file::{File, unquoted, with_line_feeds};
 pub(crate) use folder::{Folder, walk};
 pub(crate) use json::RESTORE;

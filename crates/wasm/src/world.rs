@@ -51,15 +51,16 @@ impl World {
         let rules_of = |handle: &Handle| {
             handle.body_rules().copied().ok_or("the preset has no rules for 3D bodies")
         };
+        let (rules, host_rules) = (rules_of(preset)?, rules_of(host)?);
         Ok(Self {
-            rules: rules_of(preset)?,
+            rules,
             fixed_step: preset.fixed_step(),
-            host: Host { rules: rules_of(host)?, chooses_combine, misses_capsule_tips },
+            host: Host { rules: host_rules, chooses_combine, misses_capsule_tips },
             bodies: Vec::new(),
             free_slots: Vec::new(),
             rows: Vec::new(),
             contacts: Vec::new(),
-            pass: ContactPass::after(rules_of(host)?.contacts.friction_model),
+            pass: ContactPass::after(host_rules.contacts.friction_model),
             moved_slots: Vec::new(),
             sleep: Sleep::default(),
             step: 0.0,

@@ -5,11 +5,11 @@ mod document;
 use std::path::{Component, Path, PathBuf};
 
 use substep_analysis::{Port, Porter, Setup};
-use substep_base::{Source, unknown};
+use substep_base::unknown;
 use substep_compat::{Error, Origin, Profile};
 use substep_import::project::{preset_file, preset_file_extending};
 
-use crate::input::setup::{SetupOptions, head};
+use crate::input::setup::{SetupOptions, at, head};
 use crate::input::{looks_like_a_path, project_folders, scene};
 use crate::output::{self, Existing};
 use crate::render::FormatOption;
@@ -80,7 +80,7 @@ fn target(args: &Args) -> Result<Setup, Error> {
     } else if is_a_path || names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
         args.options.setup(&args.to)
     } else {
-        Err(unknown("preset", name, &names).at(&Source::new("command line", name), 0..name.len()))
+        Err(at(unknown("preset", name, &names), name, 0..name.len()))
     }
 }
 

@@ -157,6 +157,6 @@ fn assignments(spec: &str, start: usize) -> Vec<Range<usize>> {
     spans
 }
 
-fn at(error: Error, spec: &str, span: Range<usize>) -> Error {
+pub(crate) fn at(error: Error, spec: &str, span: Range<usize>) -> Error {
     error.at(&Source::new("command line", spec), span)
 }

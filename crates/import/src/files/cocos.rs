@@ -51,10 +51,13 @@ pub(crate) fn cocos_modules(file: &File) -> Result<Option<Vec<String>>, Error> {
     names.map(Some).ok_or_else(|| file.misshapen("includeModules", "a list of names"))
 }
 
+pub(crate) fn has_module(modules: &[String], prefix: &str) -> bool {
+    modules.iter().any(|module| module.starts_with(prefix))
+}
+
 /// The 3D backend that those modules call for, as the preset names it.
 pub(crate) fn cocos_backend(modules: &[String]) -> Option<&'static str> {
     const BACKENDS: [(&str, &str); 3] =
         [("physics-ammo", "bullet"), ("physics-cannon", "cannon"), ("physics-physx", "physx")];
-    let is_on = |prefix| modules.iter().any(|module| module.starts_with(prefix));
-    BACKENDS.iter().find(|(module, _)| is_on(module)).map(|(_, backend)| *backend)
+    BACKENDS.iter().find(|(module, _)| has_module(modules, module)).map(|(_, backend)| *backend)
 }

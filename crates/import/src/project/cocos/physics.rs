@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 use substep_compat::{Error, Origin};
 
-use crate::files::{File, Folder, cocos_backend, get};
+use crate::files::{File, Folder, cocos_backend, get, has_module};
 use crate::project::reading::Reading;
 use crate::project::scenes::{self, MaterialAsset};
 use crate::project::scripts::Dialect;
@@ -19,13 +19,10 @@ pub(super) fn start(is_2d: bool, dialect: Dialect) -> Result<Reading, Error> {
 
 /// Whether `modules` turn on 2D physics alone, or 3D alone; `None` where they turn on both.
 pub(super) fn is_2d(modules: &[String]) -> Option<bool> {
-    let has_3d = cocos_backend(modules).is_some() || has(modules, "physics-builtin");
-    let has_2d = has(modules, "physics-2d-box2d") || has(modules, "physics-2d-builtin");
+    let has_3d = cocos_backend(modules).is_some() || has_module(modules, "physics-builtin");
+    let has_2d =
+        has_module(modules, "physics-2d-box2d") || has_module(modules, "physics-2d-builtin");
     (!(has_2d && has_3d)).then_some(has_2d)
-}
-
-fn has(modules: &[String], prefix: &str) -> bool {
-    modules.iter().any(|module| module.starts_with(prefix))
 }
 
 /// Takes the backend that `modules`, from `file`, call for.
@@ -38,8 +35,8 @@ pub(super) fn store_backend(
     let name = &file.name;
     match cocos_backend(modules) {
         Some(backend) if is_3d => reading.take("backend", backend.into(), file)?,
-        _ if !is_3d && has(modules, "physics-2d-box2d") => {}
-        _ if !is_3d || has(modules, "physics-builtin") => reading.warn(format!(
+        _ if !is_3d && has_module(modules, "physics-2d-box2d") => {}
+        _ if !is_3d || has_module(modules, "physics-builtin") => reading.warn(format!(
             "{name}: the `builtin` backend only detects collisions; its steps are as shown, but it moves no body"
         )),
         _ => reading.warn(format!(

@@ -24,16 +24,16 @@ impl Settings {
         let Some(root) = assets.project() else {
             return Ok(Self { matrix: None, version: None, backend: None, is_from_2x });
         };
+        let packages = cocos_settings(root).map(Folder);
         let (path, key) = if is_from_2x {
             (root.file("settings/project.json"), "collision-matrix")
         } else {
-            let path = cocos_settings(root).and_then(|it| Folder(it).file("project.json"));
-            (path, "physics.collisionMatrix")
+            (packages.as_ref().and_then(|it| it.file("project.json")), "physics.collisionMatrix")
         };
         let matrix = assets.read(path)?.map(|file| matrix(&file, key)).transpose()?;
         let package = assets.read(root.file("package.json"))?.filter(|_| !is_from_2x);
         let version = package.and_then(|file| version(&file.object().ok()?));
-        let engine = cocos_settings(root).and_then(|it| Folder(it).file("engine.json"));
+        let engine = packages.and_then(|it| it.file("engine.json"));
         let modules = assets.read(engine)?.map(|file| cocos_modules(&file)).transpose()?;
         let backend = modules.flatten().and_then(|modules| cocos_backend(&modules));
         Ok(Self { matrix, version, backend, is_from_2x })
